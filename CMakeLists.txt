@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.22)
+project(nvccw VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Stands in for nvcc and finds a toolchain that works")
+
+option(BUILD_TESTING "Build the unit tests and the benchmark" ON)
+option(NVCCW_STATIC "Link one self-contained binary" ON)
+option(NVCCW_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(packaging/cmake/dependencies.cmake)
+include(packaging/cmake/knowledge.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS driver/*.cpp config/*.cpp shims/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/driver/main\\.cpp$")
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/driver/os/posix/")
+else()
+  list(FILTER sources EXCLUDE REGEX "/driver/os/windows/")
+endif()
+
+add_library(nvccw_core STATIC ${sources})
+target_include_directories(nvccw_core PUBLIC . ${PROJECT_BINARY_DIR}/generated)
+target_compile_definitions(nvccw_core PUBLIC NVCCW_VERSION="${PROJECT_VERSION}")
+target_link_libraries(nvccw_core PUBLIC nvccw_dependencies)
+target_precompile_headers(nvccw_core PRIVATE
+  <algorithm> <functional> <map> <optional> <string> <vector>
+  <boost/filesystem.hpp> <fmt/format.h> <nlohmann/json.hpp>)
+nvccw_embed_knowledge()
+
+add_executable(nvccw driver/main.cpp)
+target_link_libraries(nvccw PRIVATE nvccw_core)
+
+if(NOT MSVC)
+  # Designated initializers leave members to their defaults on purpose.
+  target_compile_options(nvccw_core PUBLIC -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+    $<$<BOOL:${NVCCW_WERROR}>:-Werror> -ffunction-sections -fdata-sections)
+  target_link_options(nvccw PRIVATE -Wl,--gc-sections $<$<BOOL:${NVCCW_STATIC}>:-static>)
+endif()
+if(WIN32)
+  include(packaging/cmake/windows.cmake)
+endif()
+
+include(packaging/cmake/install.cmake)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

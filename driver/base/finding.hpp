@@ -1,0 +1,41 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "driver/base/json.hpp"
+#include "driver/base/text.hpp"
+
+namespace nvccw {
+
+// One cause, its evidence and its fixes. Every code has an entry in the diagnostics catalogue.
+struct Finding {
+  std::string code;
+  std::string summary;
+  Words notes;
+  Words help;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, code, summary, notes, help)
+
+// The message as the user reads it, ending in a newline.
+std::string render(const Finding& finding, std::string_view severity = "error");
+
+// Ends the program with a finding.
+class Failure : public std::runtime_error {
+ public:
+  explicit Failure(Finding finding)
+      : std::runtime_error(finding.summary), finding_(std::move(finding)) {}
+  [[nodiscard]] const Finding& finding() const { return finding_; }
+
+ private:
+  Finding finding_;
+};
+
+// Why something was decided. The subject is "toolkit", "host", "profile" or a repair's name.
+struct Reason {
+  std::string subject;
+  std::string text;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reason, subject, text)
+
+}  // namespace nvccw

@@ -1,0 +1,107 @@
+#include "driver/base/text.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/join.hpp>
+#include <charconv>
+#include <numeric>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace nvccw {
+namespace {
+
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), size_t{0});
+  for (const char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i <= to.size(); ++i) {
+      const size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+Words split(std::string_view text, std::string_view separators) {
+  Words pieces;
+  for (size_t start = 0; start < text.size();) {
+    const size_t end = std::min(text.find_first_of(separators, start), text.size());
+    if (end > start) pieces.emplace_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return pieces;
+}
+
+Words split_lines(std::string_view text) { return split(text, "\r\n"); }
+
+std::string join(const Words& words, std::string_view separator) {
+  return boost::algorithm::join(words, std::string(separator));
+}
+
+std::string_view trim(std::string_view text) {
+  const size_t start = text.find_first_not_of(" \t\r\n");
+  if (start == std::string_view::npos) return {};
+  return text.substr(start, text.find_last_not_of(" \t\r\n") - start + 1);
+}
+
+std::string to_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::string_view between(std::string_view text, std::string_view open, std::string_view close) {
+  const size_t start = text.find(open);
+  if (start == std::string_view::npos) return {};
+  text.remove_prefix(start + open.size());
+  return text.substr(0, text.find(close));
+}
+
+std::optional<int> leading_integer(std::string_view text) {
+  int value = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc{}) return {};
+  return value;
+}
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::string nearest_spelling(std::string_view word, const Words& choices) {
+  const std::string lower = to_lower(word);
+  std::string nearest;
+  size_t least = std::max<size_t>(2, lower.size() / 3) + 1;
+  for (const auto& choice : choices) {
+    const std::string known = to_lower(choice);
+    // "architecture" for "arch" is a longer name rather than a typing slip.
+    const size_t distance = known.size() > 2 && lower.starts_with(known)
+                                ? std::min<size_t>(2, edit_distance(lower, known))
+                                : edit_distance(lower, known);
+    if (distance < least) {
+      least = distance;
+      nearest = choice;
+    }
+  }
+  return nearest;
+}
+
+std::string digest(const Words& parts) {
+  std::string bytes;
+  for (const auto& part : parts) bytes.append(part).push_back('\0');
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+}  // namespace nvccw

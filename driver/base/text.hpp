@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nvccw {
+
+using Words = std::vector<std::string>;
+
+// Leaves out empty pieces.
+Words split(std::string_view text, std::string_view separators);
+Words split_lines(std::string_view text);
+std::string join(const Words& words, std::string_view separator);
+std::string_view trim(std::string_view text);
+std::string to_lower(std::string_view text);
+bool contains(std::string_view text, std::string_view part);
+// What stands between the first `open` and the next `close`; empty without `open`.
+std::string_view between(std::string_view text, std::string_view open, std::string_view close);
+std::optional<int> leading_integer(std::string_view text);
+bool is_digits(std::string_view text);
+// The choice that `word` most likely misspells; empty when none is close.
+std::string nearest_spelling(std::string_view word, const Words& choices);
+// 32 hexadecimal digits. Quick, and no defence against a forger.
+std::string digest(const Words& parts);
+
+template <typename Range, typename Value>
+bool has(const Range& range, const Value& value) {
+  return std::find(std::begin(range), std::end(range), value) != std::end(range);
+}
+
+template <typename T>
+void append(std::vector<T>& target, const std::vector<T>& more) {
+  target.insert(target.end(), more.begin(), more.end());
+}
+
+template <typename T>
+void add_once(std::vector<T>& target, const T& value) {
+  if (!has(target, value)) target.push_back(value);
+}
+
+}  // namespace nvccw

@@ -1,0 +1,28 @@
+#include "driver/base/version.hpp"
+
+#include "driver/base/text.hpp"
+
+namespace nvccw {
+
+Version Version::parse(std::string_view text) {
+  Version version;
+  for (const auto& piece : split(text.substr(0, text.find_first_not_of("0123456789.")), ".")) {
+    const auto number = leading_integer(piece);
+    if (!number) break;
+    version.parts.push_back(*number);
+  }
+  return version;
+}
+
+bool Version::starts_with(const Version& prefix) const {
+  return prefix.parts.size() <= parts.size() &&
+         std::equal(prefix.parts.begin(), prefix.parts.end(), parts.begin());
+}
+
+std::string Version::text() const {
+  Words pieces;
+  for (const int number : parts) pieces.push_back(std::to_string(number));
+  return join(pieces, ".");
+}
+
+}  // namespace nvccw

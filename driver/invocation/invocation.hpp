@@ -1,0 +1,52 @@
+#pragma once
+
+#include "driver/invocation/option_table.hpp"
+#include "driver/os/environment.hpp"
+
+namespace nvccw {
+
+// In the order in which nvcc reads them; the last value wins.
+enum class Source { prepend_variable, profile, command_line, append_variable };
+
+// An option with its value, or one word that is no known option.
+struct Argument {
+  const Option* option = nullptr;
+  Words words;
+  std::string value;
+  Source source = Source::command_line;
+  bool in_file = false;
+  std::string file_spelling;  // the same words as the options file quotes them
+
+  [[nodiscard]] bool is(std::string_view name) const {
+    return option != nullptr && option->name == name;
+  }
+  [[nodiscard]] bool is(Role role) const { return option != nullptr && option->role == role; }
+  [[nodiscard]] bool is_input() const {
+    return option == nullptr && !words.front().starts_with('-');
+  }
+};
+
+// What a command produces.
+enum class Phase { query, text, device_code, object, link };
+
+// All that nvcc would read for one call. The contents of an options file follow its argument.
+struct Invocation {
+  std::vector<Argument> arguments;
+  bool lacks_last_value = false;
+
+  // By long name; null when absent.
+  [[nodiscard]] const Argument* last(std::string_view name) const;
+  [[nodiscard]] const Argument* last(Role role) const;
+  [[nodiscard]] Phase phase() const;
+  // Whether the device code is linked later: -rdc, -dc, -dlink, -dlto.
+  [[nodiscard]] bool is_relocatable() const;
+};
+
+// Throws a Failure for an options file that includes itself or is too large.
+Invocation parse_invocation(const Words& command_line, const os::Environment& environment,
+                            const Words& profile_flags = {});
+
+// The items of a comma list, with nvcc's quoting removed.
+Words list_items(std::string_view value);
+
+}  // namespace nvccw

@@ -1,0 +1,77 @@
+#include "driver/invocation/tokens.hpp"
+
+#include <utility>
+
+#include "driver/invocation/invocation.hpp"
+#include "driver/os/platform.hpp"
+
+namespace nvccw {
+namespace {
+
+struct Syntax {
+  std::string_view separators;
+  std::string_view quotes;
+  std::optional<std::string_view> escapable;  // nothing: every character
+};
+
+std::vector<Token> tokenize(std::string_view text, const Syntax& syntax) {
+  std::vector<Token> tokens;
+  Token token;
+  char quote = 0;
+  const auto is_in = [](std::string_view set, char letter) { return has(set, letter); };
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (quote == 0 && is_in(syntax.separators, letter)) {
+      if (!token.spelling.empty()) tokens.push_back(std::exchange(token, {}));
+      continue;
+    }
+    token.spelling += letter;
+    if (letter == '\\' && at + 1 < text.size() && quote != '\'' &&
+        (!syntax.escapable || is_in(*syntax.escapable, text[at + 1]))) {
+      token.spelling += text[++at];
+      token.text += text[at];
+    } else if (quote == 0 ? is_in(syntax.quotes, letter) : letter == quote) {
+      quote = quote == 0 ? letter : '\0';
+    } else {
+      token.text += letter;
+    }
+  }
+  if (!token.spelling.empty()) tokens.push_back(std::move(token));
+  return tokens;
+}
+
+Words each(const std::vector<Token>& tokens, std::string Token::* form) {
+  Words words;
+  for (const auto& token : tokens) words.push_back(token.*form);
+  return words;
+}
+
+std::optional<std::string_view> escapable(bool windows) {
+  return windows ? std::optional<std::string_view>("\"") : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Token> split_options_file(std::string_view content, bool windows) {
+  return tokenize(content, {" \t\r\n", "\"", escapable(windows)});
+}
+
+Words split_flag_variable(std::string_view value) {
+  return each(tokenize(value, {" \t\n", "\"", ""}), &Token::spelling);
+}
+
+Words list_items(std::string_view value) {
+  return each(tokenize(value, {",", "\"", ""}), &Token::text);
+}
+
+Words host_words(std::string_view value) {
+  // nvcc joins the items with spaces, and the shell splits them again.
+  std::string line;
+  for (const auto& item : tokenize(value, {",", "\"", escapable(os::is_windows)})) {
+    line += (contains(item.spelling, "\"") ? item.spelling : item.text) + " ";
+  }
+  return each(tokenize(line, {" \t", os::is_windows ? "\"" : "\"'", escapable(os::is_windows)}),
+              &Token::text);
+}
+
+}  // namespace nvccw

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "driver/machine/host_compiler.hpp"
+#include "driver/machine/toolkit.hpp"
+
+namespace nvccw {
+
+// Major versions for gcc and clang, _MSC_VER for msvc.
+struct VersionRange {
+  int oldest = 0;
+  int newest = 0;
+};
+
+// What a toolkit's host_config.h lets through.
+class HostLimits {
+ public:
+  explicit HostLimits(const Toolkit& toolkit);
+  explicit HostLimits(std::string header) : header_(std::move(header)) {}
+
+  [[nodiscard]] bool accepts(const HostCompiler& compiler) const;
+  // Nothing when the header sets no upper limit for the family.
+  [[nodiscard]] std::optional<VersionRange> range(std::string_view family) const;
+  [[nodiscard]] bool is_too_new(const HostCompiler& compiler) const;
+
+ private:
+  std::string header_;
+};
+
+}  // namespace nvccw

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "driver/os/process.hpp"
+#include "driver/trial/cache.hpp"
+
+namespace nvccw {
+
+// Set for every probe. nvccw answers it with probe_reply, which exposes each link, copy, script
+// or compiler cache that leads back to it.
+inline constexpr std::string_view probe_variable = "NVCCW_PROBE";
+inline constexpr std::string_view probe_reply = "nvccw: this is nvccw";
+
+// Access to this machine for the code that gathers facts about it.
+struct Machine {
+  explicit Machine(const os::ProcessState& process) : state(process), cache(process) {}
+
+  const os::ProcessState& state;
+  Cache cache;
+
+  [[nodiscard]] const os::Environment& environment() const { return state.environment; }
+  // For probes and trials: English messages, no NVCC_* flags, no compiler cache.
+  [[nodiscard]] os::Environment probe_environment() const;
+  // Asks a program a quick question, such as its version.
+  [[nodiscard]] os::Captured probe(const fs::path& program, const Words& arguments) const;
+  // NAME=value of each variable that changes what a compiler finds, PATH aside.
+  [[nodiscard]] Words compiler_variables() const;
+};
+
+}  // namespace nvccw

@@ -1,0 +1,122 @@
+#include "driver/os/files.hpp"
+
+#include <boost/filesystem/directory.hpp>
+#include <boost/filesystem/fstream.hpp>
+#include <boost/filesystem/operations.hpp>
+
+#include "driver/os/platform.hpp"
+
+namespace nvccw::os {
+namespace {
+
+bool matches_wildcard(std::string_view name, std::string_view pattern) {
+  const size_t star = pattern.find('*');
+  return name.size() + 1 >= pattern.size() && name.starts_with(pattern.substr(0, star)) &&
+         name.ends_with(pattern.substr(star + 1));
+}
+
+}  // namespace
+
+bool path_exists(const fs::path& path) {
+  boost::system::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+bool is_file(const fs::path& path) {
+  boost::system::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+bool is_folder(const fs::path& path) {
+  boost::system::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  boost::system::error_code ignored;
+  return fs::equivalent(one, other, ignored);
+}
+
+fs::path real_path(const fs::path& path) {
+  boost::system::error_code error;
+  fs::path real = path.is_absolute() ? fs::canonical(path, path.root_path(), error)
+                                     : fs::canonical(path, error);
+  return error ? path : real;
+}
+
+fs::path link_target(const fs::path& path) {
+  boost::system::error_code error;
+  fs::path target = fs::read_symlink(path, error);
+  if (error) return {};
+  if (target.is_absolute()) return target;
+  return (real_path(path.parent_path()) / target).lexically_normal();
+}
+
+std::vector<fs::path> list_folder(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  boost::system::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    paths.push_back(entry->path());
+  }
+  std::sort(paths.begin(), paths.end(),
+            [](const auto& one, const auto& other) { return one.native() < other.native(); });
+  return paths;
+}
+
+std::vector<fs::path> expand_pattern(const fs::path& pattern) {
+  std::vector<fs::path> paths{pattern.root_path()};
+  for (const auto& component : pattern.relative_path()) {
+    const std::string name = component.string();
+    std::vector<fs::path> longer;
+    for (const auto& folder : paths) {
+      if (!contains(name, "*")) {
+        longer.push_back(folder / component);
+        continue;
+      }
+      for (auto& path : list_folder(folder)) {
+        if (matches_wildcard(path.filename().string(), name)) longer.push_back(std::move(path));
+      }
+    }
+    paths = std::move(longer);
+  }
+  std::erase_if(paths, [](const auto& path) { return !path_exists(path); });
+  return paths;
+}
+
+fs::path find_program(std::string_view name, const std::vector<fs::path>& folders) {
+  std::string file(name);
+  if (!to_lower(file).ends_with(executable_suffix)) file += executable_suffix;
+  for (const auto& folder : folders) {
+    if (is_executable(folder / file)) return folder / file;
+  }
+  return {};
+}
+
+std::optional<std::string> read_file(const fs::path& path, size_t limit) {
+  boost::system::error_code error;
+  const auto size = fs::file_size(path, error);
+  if (error) return {};
+  fs::ifstream file(path, std::ios::binary);
+  if (!file) return {};
+  std::string content(std::min<uintmax_t>(size, limit), '\0');
+  file.read(content.data(), static_cast<std::streamsize>(content.size()));
+  content.resize(static_cast<size_t>(file.gcount()));
+  return content;
+}
+
+bool write_file(const fs::path& path, std::string_view content) {
+  boost::system::error_code error;
+  fs::create_directories(path.parent_path(), error);
+  const fs::path draft = path.parent_path() / fs::unique_path(".draft-%%%%%%%%%%%%");
+  fs::ofstream file(draft, std::ios::binary);
+  file.write(content.data(), static_cast<std::streamsize>(content.size()));
+  file.close();
+  fs::permissions(draft, fs::remove_perms | fs::group_write | fs::others_write, error);
+  if (file) fs::rename(draft, path, error);
+  const bool written = file && !error;
+  if (!written) fs::remove(draft, error);
+  return written;
+}
+
+}  // namespace nvccw::os

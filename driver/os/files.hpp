@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "driver/base/path.hpp"
+#include "driver/base/text.hpp"
+
+// Questions about files never throw: what cannot be read is absent.
+namespace nvccw::os {
+
+bool path_exists(const fs::path& path);
+bool is_file(const fs::path& path);
+bool is_folder(const fs::path& path);
+bool is_executable(const fs::path& path);
+bool is_same_file(const fs::path& one, const fs::path& other);
+// Links resolved; `path` itself where that fails.
+fs::path real_path(const fs::path& path);
+// The target of one link, made absolute; empty for anything else.
+fs::path link_target(const fs::path& path);
+// Full paths, sorted.
+std::vector<fs::path> list_folder(const fs::path& folder);
+// Existing paths that match; each component may hold one '*'.
+std::vector<fs::path> expand_pattern(const fs::path& pattern);
+// The first executable `name` in `folders`, with the platform's suffix; empty without one.
+fs::path find_program(std::string_view name, const std::vector<fs::path>& folders);
+
+// At most the first `limit` bytes of a regular file.
+std::optional<std::string> read_file(const fs::path& path, size_t limit = size_t{16} << 20U);
+// Readers see the old content or the new, never a part. Creates the folders on the way.
+bool write_file(const fs::path& path, std::string_view content);
+// Makes `link` stand for a file or folder, with no special rights. Throws when it cannot.
+void make_link(const fs::path& target, const fs::path& link);
+
+// Changes whenever the file is edited, replaced, created or removed.
+std::string stamp(const fs::path& path);
+// Whether any user could put a file here.
+bool is_world_writable(const fs::path& folder);
+// Whether only this user and the administrator can change `path`.
+bool is_protected(const fs::path& path);
+
+}  // namespace nvccw::os

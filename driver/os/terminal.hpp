@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace nvccw::os {
+
+enum class Stream { input, output, error };
+
+bool is_terminal(Stream stream);
+// Unbuffered and unchanged. False when the reader has gone.
+bool write_to(Stream stream, std::string_view bytes);
+// One word as the shell in which nvcc runs its steps reads it back: sh or cmd.
+std::string quote_for_shell(std::string_view word);
+
+inline void print(std::string_view text) { write_to(Stream::output, text); }
+inline void print_error(std::string_view text) { write_to(Stream::error, text); }
+
+}  // namespace nvccw::os

@@ -1,0 +1,73 @@
+"""Real toolkits, compilers and Debian roots, each installed on first use and then kept."""
+
+import contextlib
+import fcntl
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+FOLDER = Path(os.environ.get("NVCCW_TEST_RIG", "/var/tmp/nvccw-rig"))
+BINARY = Path(os.environ.get("NVCCW_TEST_BINARY", REPOSITORY / "build/test/nvccw")).absolute()
+TOOLKITS = ["12.0", "12.4", "12.9", "13.0", "13.2"]
+
+
+def installed(name, install):
+    """The folder `name`, filled by `install(folder)` unless an earlier run finished that."""
+    folder = FOLDER / name
+    done = FOLDER / f"{name}.done"
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    with (FOLDER / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not done.exists():
+            with contextlib.suppress(FileNotFoundError):
+                shutil.rmtree(folder)
+            install(folder)
+            done.touch()
+    return folder
+
+
+def call(*command, **options):
+    result = subprocess.run(
+        [str(word) for word in command], capture_output=True, text=True, check=False, **options
+    )
+    assert result.returncode == 0, f"{command}\n{result.stdout}\n{result.stderr}"
+    return result.stdout
+
+
+def conda_installer():
+    found = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None)
+    assert found, "the tests need micromamba, mamba or conda in PATH"
+    return found
+
+
+def conda(name, *packages):
+    create = [conda_installer(), "create", "-q", "-y", "--override-channels", "-c", "conda-forge"]
+    return installed(name, lambda folder: call(*create, "-p", folder, *packages))
+
+
+def toolkit(version):
+    """The prefix of a conda-forge toolkit; its nvcc is bin/nvcc."""
+    packages = ["cuda-nvcc-impl", "cuda-cudart-dev", "cuda-cudart-static"]
+    if version != "12.0":
+        packages += ["cuda-driver-dev", "cuda-cuobjdump"]
+    return conda(f"cuda-{version}", *packages, f"cuda-version={version}")
+
+
+def gxx(major):
+    """The path of conda-forge's g++."""
+    return conda(f"gcc-{major}", f"gxx_impl_linux-64={major}") / "bin/x86_64-conda-linux-gnu-g++"
+
+
+def clangxx(major):
+    return conda(f"clang-{major}", f"clangxx={major}") / "bin/clang++"
+
+
+def debian_root(suite, *packages):
+    """A minimal Debian system with `packages`. Needs root."""
+    name = "-".join(["debian", suite, *packages])
+    include = "--include=" + ",".join(packages)
+    return installed(
+        name, lambda folder: call("debootstrap", "--variant=minbase", include, suite, folder)
+    )

@@ -1,0 +1,95 @@
+"""A user's machine in small: a home, a project folder and a PATH that the test arranges."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import rig
+
+KERNEL = 'extern "C" __global__ void twice(float* x) { x[threadIdx.x] *= 2; }\n'
+APP = """#include <cstdio>
+#include <string>
+__global__ void twice(float* x) { x[threadIdx.x] *= 2; }
+int main() { std::puts((std::string("it") + " runs").c_str()); }
+"""
+
+
+class Workspace:
+    def __init__(self, root):
+        self.root = root
+        self.home, self.bin, self.project, self.temp = (
+            root / name for name in ["home", "bin", "project", "temp"]
+        )
+        for folder in [self.home, self.bin, self.project, self.temp]:
+            folder.mkdir()
+        self.path = [self.bin, Path("/usr/bin"), Path("/bin")]
+        self.env = {"HOME": str(self.home), "TMPDIR": str(self.temp), "LANG": "C.UTF-8"}
+        self.nvcc = None
+        self.link("nvccw", rig.BINARY)
+        self.write("k.cu", KERNEL)
+        self.write("app.cu", APP)
+
+    def use_toolkit(self, version):
+        """Puts a real toolkit in PATH; `self.nvcc` is then its bare nvcc."""
+        self.nvcc = rig.toolkit(version) / "bin/nvcc"
+        self.path.insert(1, self.nvcc.parent)
+        return self
+
+    def use_default_gcc(self, major):
+        """Makes conda-forge's gcc the `gcc` and `g++` of PATH."""
+        gxx = rig.gxx(major)
+        self.link("g++", gxx)
+        self.link("gcc", gxx.with_name(gxx.name.replace("g++", "gcc")))
+        return self
+
+    def link(self, name, target):
+        (self.bin / name).symlink_to(target)
+        return self.bin / name
+
+    def script(self, name, body):
+        path = self.write(self.bin / name, f"#!/bin/sh\n{body}\n")
+        path.chmod(0o755)
+        return path
+
+    def write(self, name, content):
+        path = self.project / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def environment(self, **changes):
+        """A value of None removes the variable."""
+        merged = {"PATH": ":".join(map(str, self.path)), **self.env, **changes}
+        return {name: str(value) for name, value in merged.items() if value is not None}
+
+    def run(self, *command, cwd=None, stdin=b"", **variables):
+        result = subprocess.run(
+            [str(word) for word in command],
+            cwd=cwd or self.project,
+            env=self.environment(**variables),
+            input=stdin,
+            capture_output=True,
+            timeout=600,
+            check=False,
+        )
+        result.out = result.stdout.decode(errors="replace")
+        result.err = result.stderr.decode(errors="replace")
+        return result
+
+    def ok(self, *command, **options):
+        result = self.run(*command, **options)
+        assert result.returncode == 0, f"{command}\n{result.out}\n{result.err}"
+        return result
+
+    def fails(self, *command, **options):
+        result = self.run(*command, **options)
+        assert result.returncode != 0, f"{command} succeeded"
+        return result
+
+    def plan(self, *arguments, **options):
+        return json.loads(self.ok("nvccw", "plan", "--json", "--", *arguments, **options).out)
+
+    def repairs(self, *arguments, **options):
+        """The names of the repairs that apply to a command."""
+        subjects = {reason["subject"] for reason in self.plan(*arguments, **options)["reasons"]}
+        return subjects - {"toolkit", "host", "profile"}
