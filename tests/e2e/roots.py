@@ -1,0 +1,33 @@
+"""Runs a Workspace's commands inside a real Debian root. Needs root, for chroot."""
+
+import rig
+from workspace import Workspace
+
+ENTER = """
+root=$1 user=$2 folder=$3 shared=$4
+shift 4
+mount --rbind /dev "$root/dev"
+mount --rbind /proc "$root/proc"
+mount -t tmpfs tmp "$root/tmp"
+IFS=:
+for path in $shared; do
+  mkdir -p "$root$path"
+  mount --bind "$path" "$root$path"
+done
+exec /usr/sbin/chroot --userspec="$user" "$root" /usr/bin/env -C "$folder" "$@"
+"""
+
+
+class RootedWorkspace(Workspace):
+    """The workspace, the rig and the binary keep their paths inside."""
+
+    def __init__(self, folder, system, user=0):
+        super().__init__(folder)
+        self.system = system
+        self.user = user
+        self.shared = [folder, rig.FOLDER, rig.BINARY.parent]
+
+    def run(self, *command, cwd=None, **options):
+        shared = ":".join(map(str, self.shared))
+        where = [self.system, f"{self.user}:{self.user}", cwd or self.project, shared]
+        return super().run("unshare", "-m", "sh", "-ec", ENTER, "enter", *where, *command, **options)
