@@ -1,12 +1,15 @@
 # Every library comes from the system; nothing is downloaded.
 set(Boost_USE_STATIC_LIBS ${NVCCW_STATIC})
+if(MSVC)
+  set(Boost_USE_STATIC_RUNTIME ${NVCCW_STATIC})
+endif()
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS filesystem)
 find_package(Threads REQUIRED)
 
 add_library(nvccw_dependencies INTERFACE)
 target_link_libraries(nvccw_dependencies INTERFACE Boost::filesystem Threads::Threads)
-if(Boost_VERSION VERSION_GREATER_EQUAL 1.86)
-  # Boost.Process is a compiled library from this release on.
+if(Boost_VERSION VERSION_GREATER_EQUAL 1.86 AND NOT WIN32)
+  # Boost.Process is a compiled library from this release on. Windows starts processes itself.
   find_package(Boost CONFIG REQUIRED COMPONENTS process)
   target_link_libraries(nvccw_dependencies INTERFACE Boost::process)
 endif()

@@ -1,0 +1,72 @@
+#include <bit>
+#include <csignal>
+#include <cstdlib>
+
+#include "driver/os/windows/child.hpp"
+#include "driver/os/windows/stop_request.hpp"
+
+namespace nvccw::os {
+namespace {
+
+constexpr ExitStatus interrupted_status{.code = static_cast<int>(STATUS_CONTROL_C_EXIT),
+                                        .signal = SIGINT};
+
+// After 2>&1 both streams must take the same way, or their order is lost.
+bool streams_are_merged() {
+  HANDLE output = standard_handle(Stream::output);
+  HANDLE error = standard_handle(Stream::error);
+  if (output == error || (is_terminal(Stream::output) && is_terminal(Stream::error))) return true;
+  // New in Windows 10.
+  using Compare = BOOL(WINAPI*)(HANDLE, HANDLE);
+  const FARPROC found = GetProcAddress(GetModuleHandleW(L"kernelbase"), "CompareObjectHandles");
+  return found != nullptr && std::bit_cast<Compare>(found)(output, error) != 0;
+}
+
+// What the child gets for a stream: ours when that is closed or there is no pipe.
+HANDLE child_end(const OutputPipe& pipe, Stream stream) {
+  HANDLE ours = standard_handle(stream);
+  return ours != nullptr && pipe.writer() != nullptr ? pipe.writer() : ours;
+}
+
+}  // namespace
+
+ExitStatus run_attached(const Command& command, OutputFilter& filter) {
+  const auto forward_to = [&](Stream stream) {
+    return [&filter, stream](std::string_view bytes) {
+      return write_to(stream, filter.pass(stream, bytes));
+    };
+  };
+  // nvcc.exe and cl.exe write their errors to stdout.
+  OutputPipe output(forward_to(Stream::output));
+  OutputPipe error(forward_to(Stream::error));
+  HANDLE error_end = child_end(error, Stream::error);
+  HANDLE output_end = streams_are_merged() ? error_end : child_end(output, Stream::output);
+  const StopRequest stop;
+  const Child child(command, {standard_handle(Stream::input), output_end, error_end});
+  auto status = child.wait({&output, &error}, stop.event());
+  // The console has sent its Ctrl-C to the child too, which gets time to remove its files.
+  if (!status) status = child.wait({&output, &error}, nullptr, std::chrono::seconds(2));
+  if (stop.arrived() || !status) {
+    child.end_tree();
+    return status ? ExitStatus{.code = status->code, .signal = SIGINT} : interrupted_status;
+  }
+  // Other compiles share the mspdbsrv.exe that this one may have started.
+  child.release_descendants();
+  return *status;
+}
+
+// Windows has no exec. The program alone decides what Ctrl-C means, since it may be a shell.
+void replace_process(const Command& command) {
+  const StopRequest stop;
+  const Child child(command, {standard_handle(Stream::input), standard_handle(Stream::output),
+                              standard_handle(Stream::error)});
+  const auto status = child.wait({}, nullptr);
+  child.release_descendants();
+  exit_like(status.value_or(interrupted_status));
+}
+
+void exit_like(ExitStatus status) {
+  std::exit(status.signal != 0 && status.code == 0 ? interrupted_status.code : status.code);
+}
+
+}  // namespace nvccw::os

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "driver/os/process.hpp"
+#include "driver/os/windows/output_pipe.hpp"
+
+namespace nvccw::os {
+
+struct ChildStreams {
+  HANDLE input = nullptr;
+  HANDLE output = nullptr;
+  HANDLE error = nullptr;
+};
+
+// A process in a job of its own. Its whole tree ends with this object, also when nvccw is killed.
+// Boost.Process is not used: its quoting corrupts arguments, and it has no jobs.
+class Child {
+ public:
+  // Throws a Failure when the program cannot be started.
+  Child(const Command& command, const ChildStreams& streams, const fs::path& folder = {});
+
+  // Serves the pipes until the process ends. Nothing when `stop` is set or `limit` passes first.
+  std::optional<ExitStatus> wait(const std::vector<OutputPipe*>& pipes, HANDLE stop,
+                                 std::optional<std::chrono::milliseconds> limit = {}) const;
+  // Returns once the process has gone.
+  void end_tree() const;
+  // Lets descendants outlive this object.
+  void release_descendants() const;
+
+ private:
+  Handle job_;
+  Handle process_;
+};
+
+}  // namespace nvccw::os

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <windows.h>
+
+#include <boost/nowide/convert.hpp>
+#include <memory>
+
+#include "driver/base/path.hpp"
+#include "driver/os/terminal.hpp"
+
+namespace nvccw::os {
+
+using boost::nowide::narrow;
+using boost::nowide::widen;
+
+struct HandleCloser {
+  void operator()(HANDLE handle) const { CloseHandle(handle); }
+};
+using Handle = std::unique_ptr<void, HandleCloser>;
+
+// Null for either of the two values with which Windows reports a failure.
+inline Handle own_handle(HANDLE handle) {
+  return Handle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);
+}
+
+// Opens a file or folder without keeping anyone else from it.
+inline Handle open_shared(const fs::path& path, DWORD access, DWORD creation = OPEN_EXISTING,
+                          DWORD flags = 0) {
+  return own_handle(CreateFileW(path.c_str(), access,
+                                FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                                creation, flags | FILE_FLAG_BACKUP_SEMANTICS, nullptr));
+}
+
+// For the many functions that fill a buffer and return its length. Empty on failure.
+template <typename Fill>
+std::wstring filled_text(Fill fill) {
+  constexpr DWORD longest = 32768;
+  std::wstring text(longest, L'\0');
+  const DWORD length = fill(text.data(), longest);
+  text.resize(length < longest ? length : 0);
+  return text;
+}
+
+// Null when the stream is closed.
+HANDLE standard_handle(Stream stream);
+
+}  // namespace nvccw::os
