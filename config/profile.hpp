@@ -18,7 +18,7 @@ struct Profile {
   std::map<std::string, Setting, std::less<>> settings;
   std::string name;             // from NVCCW_PROFILE
   std::vector<fs::path> files;  // those that were read, weakest first
-  fs::path project_file;        // from NVCCW_CONFIG or the upward search; may be empty
+  fs::path project_file;        // from a variable or the upward search; may be empty
 
   // Empty or false when the key is not set.
   [[nodiscard]] Words list(std::string_view key) const;
@@ -30,9 +30,16 @@ struct Profile {
   }
 };
 
+// Activation sets this to the project's file, in place of the upward search. It grants no trust.
+inline constexpr std::string_view project_variable = "NVCCW_PROJECT";
+
+// NVCCW_ARCH for arch.
+std::string variable_for_key(std::string_view key);
 // Throws a Failure that names file and line for a mistake, or for a file that needs trust.
 Profile load_profile(const os::ProcessState& state);
 
+// The system's and the user's, whether or not they exist.
+std::vector<fs::path> standing_profile_files(const os::Environment& environment);
 // The nearest nvccw.toml from `folder` upward; empty without one.
 fs::path find_project_file(const fs::path& folder);
 

@@ -1,1 +1,51 @@
-int main() {}
+#include "driver/base/finding.hpp"
+#include "driver/commands/dispatch.hpp"
+#include "driver/run/nvcc_role.hpp"
+#include "shims/dispatcher.hpp"
+#include "shims/host_role.hpp"
+
+namespace nvccw {
+namespace {
+
+// Chosen by the name under which the binary was started.
+os::ExitStatus play_role(const os::ProcessState& state) {
+  const std::string name = to_lower(fs::path(state.arguments.front()).stem().string());
+  const Words arguments(state.arguments.begin() + 1, state.arguments.end());
+  if (name == host_role_name) dispatch_if_bound(state, arguments);
+  if (!state.environment.get(probe_variable).empty() || has(arguments, probe_argument)) {
+    os::print(std::string(probe_reply) + "\n");
+    return {.code = 1};
+  }
+  const Machine machine(state);
+  if (name == host_role_name) act_as_host(machine, os::calling_nvcc(), arguments);
+  if (name == "nvccw") {
+    if (arguments.empty() || is_subcommand(arguments.front())) {
+      return {.code = run_subcommand(machine, arguments)};
+    }
+    if (const fs::path nvcc = os::calling_nvcc(); !nvcc.empty()) {
+      act_as_host(machine, nvcc, arguments);
+    }
+  }
+  return act_as_nvcc(machine, arguments);
+}
+
+os::ExitStatus run_program(int argc, char** argv) {
+  try {
+    return play_role(os::ProcessState::current(argc, argv));
+  } catch (const os::Interrupted& interrupted) {
+    return {.signal = interrupted.signal};
+  } catch (const Failure& failure) {
+    os::print_error(render(failure.finding()));
+  } catch (const std::exception& error) {
+    os::print_error(render({.code = "internal-error",
+                            .summary = error.what(),
+                            .help = {"NVCCW_DISABLE=1 runs the real nvcc untouched"}}));
+  }
+  return {.code = 1};
+}
+
+}  // namespace
+}  // namespace nvccw
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only a failure to report a failure gets this far
+int main(int argc, char** argv) { nvccw::os::exit_like(nvccw::run_program(argc, argv)); }

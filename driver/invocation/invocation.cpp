@@ -41,13 +41,15 @@ class Parser {
                            .file_spelling = word.spelling});
     }
     if (invocation_.lacks_last_value || !arguments.back().is(Role::options_file)) return;
-    for (const auto& file : list_items(arguments.back().value)) read_options_file(file, source);
+    const size_t index = arguments.size() - 1;
+    for (const auto& file : list_items(arguments[index].value)) {
+      if (!read_options_file(file, source)) arguments[index].is_unreadable = true;
+    }
   }
 
-  // One that cannot be read is left for nvcc to report.
-  void read_options_file(const fs::path& file, Source source) {
+  bool read_options_file(const fs::path& file, Source source) {
     const auto content = os::read_file(file, allowance_ + 1);
-    if (!content) return;
+    if (!content) return false;
     const fs::path real = os::real_path(file);
     if (has(open_files_, real)) refuse(file, "includes itself");
     if (open_files_.size() == nesting_limit) {
@@ -62,6 +64,7 @@ class Parser {
     open_files_.push_back(real);
     for (const auto& token : split_options_file(*content, os::is_windows)) read_word(token, source);
     open_files_.pop_back();
+    return true;
   }
 
   [[noreturn]] static void refuse(const fs::path& file, std::string_view problem) {

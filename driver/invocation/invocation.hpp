@@ -15,7 +15,8 @@ struct Argument {
   std::string value;
   Source source = Source::command_line;
   bool in_file = false;
-  std::string file_spelling;  // the same words as the options file quotes them
+  bool is_unreadable = false;  // an options file that nvcc is left to report
+  std::string file_spelling;   // the same words as the options file quotes them
 
   [[nodiscard]] bool is(std::string_view name) const {
     return option != nullptr && option->name == name;

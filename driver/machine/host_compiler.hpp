@@ -21,6 +21,8 @@ struct HostCompiler {
   std::vector<fs::path> watched;       // a change to these can change its verdict
   std::string problem;                 // why it cannot compile C++ at all; else empty
 
+  bool needs_conforming_preprocessor = false;  // cl, for this toolkit's headers
+
   // "gcc 14.2.0"
   [[nodiscard]] std::string name() const {
     return family.empty() ? "unknown compiler" : family + " " + version.text();
@@ -28,7 +30,7 @@ struct HostCompiler {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostCompiler, program, origin, family, version, aliases, target,
                                    dialect, library_release, own_sysroot, macros, nvcc_flags,
-                                   environment, watched, problem)
+                                   environment, watched, problem, needs_conforming_preprocessor)
 
 // What the command and the profile say about every compiler.
 struct HostContext {

@@ -8,6 +8,8 @@ namespace nvccw {
 // Set for every probe. nvccw answers it with probe_reply, which exposes each link, copy, script
 // or compiler cache that leads back to it.
 inline constexpr std::string_view probe_variable = "NVCCW_PROBE";
+// The same, for scripts that clear the environment.
+inline constexpr std::string_view probe_argument = "-DNVCCW_PROBE";
 inline constexpr std::string_view probe_reply = "nvccw: this is nvccw";
 
 // Access to this machine for the code that gathers facts about it.

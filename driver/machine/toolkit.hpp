@@ -2,6 +2,7 @@
 
 #include "driver/base/finding.hpp"
 #include "driver/machine/machine.hpp"
+#include "driver/machine/nvcc_profile.hpp"
 
 namespace nvccw {
 
@@ -34,6 +35,7 @@ struct Toolkit {
   std::vector<int> dialects;          // what -std accepts: 11, 14, 17, ...
   Words options;                      // the short names in its --help
   std::vector<fs::path> search_path;  // what its nvcc.profile puts before PATH
+  NvccProfile settings;               // its nvcc.profile; empty without one
   ToolkitParts parts;
   Words misplaced;  // parts that were found, but not where nvcc looks; each is a sentence
   std::vector<MissingPart> missing;
@@ -41,13 +43,19 @@ struct Toolkit {
   [[nodiscard]] std::string name() const { return "CUDA " + version.release().text(); }
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, nvcc, script, root, version, origin, architectures,
-                                   dialects, options, search_path, parts, misplaced, missing)
+                                   dialects, options, search_path, settings, parts, misplaced,
+                                   missing)
 
 // Something named nvcc, not yet examined.
 struct ToolkitLead {
   fs::path program;
   std::string origin;
 };
+
+// In a facade's root. It holds the path of the real nvcc.
+inline constexpr const char* facade_record = "nvccw-facade";
+// The facade whose bin folder holds `program`; else empty.
+fs::path facade_of(const fs::path& program);
 
 // In order of preference. Starts no process.
 std::vector<ToolkitLead> find_toolkit_leads(const Machine& machine);
@@ -59,6 +67,7 @@ struct ToolkitInspection {
   std::string problem;  // why the lead is no toolkit
 };
 
+// Throws a Failure for a facade whose toolkit has gone.
 ToolkitInspection inspect_toolkit(const Machine& machine, const ToolkitLead& lead);
 // Every toolkit once, in order of preference.
 std::vector<Toolkit> find_toolkits(const Machine& machine);

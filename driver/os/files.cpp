@@ -3,6 +3,7 @@
 #include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/fstream.hpp>
 #include <boost/filesystem/operations.hpp>
+#include <functional>
 
 #include "driver/os/platform.hpp"
 
@@ -103,6 +104,25 @@ std::optional<std::string> read_file(const fs::path& path, size_t limit) {
   file.read(content.data(), static_cast<std::streamsize>(content.size()));
   content.resize(static_cast<size_t>(file.gcount()));
   return content;
+}
+
+std::optional<std::string> search_file(const fs::path& path, std::string_view marker, size_t length,
+                                       bool (*accept)(std::string_view)) {
+  fs::ifstream file(path, std::ios::binary);
+  const std::boyer_moore_horspool_searcher searcher(marker.begin(), marker.end());
+  const auto overlap = static_cast<std::streamoff>(marker.size() + length);
+  std::string buffer(size_t{1} << 20U, '\0');
+  do {
+    file.read(buffer.data(), static_cast<std::streamsize>(buffer.size()));
+    const std::string_view chunk(buffer.data(), static_cast<size_t>(file.gcount()));
+    for (auto at = chunk.begin(); (at = std::search(at, chunk.end(), searcher)) != chunk.end();
+         ++at) {
+      const auto after =
+          chunk.substr(static_cast<size_t>(at - chunk.begin()) + marker.size(), length);
+      if ((after.size() == length || !file) && accept(after)) return std::string(after);
+    }
+  } while (file && file.seekg(-overlap, std::ios::cur));
+  return {};
 }
 
 bool write_file(const fs::path& path, std::string_view content) {

@@ -26,6 +26,9 @@ fs::path find_program(std::string_view name, const std::vector<fs::path>& folder
 
 // At most the first `limit` bytes of a regular file.
 std::optional<std::string> read_file(const fs::path& path, size_t limit = size_t{16} << 20U);
+// The `length` bytes after each `marker` in a file of any size, until `accept` takes them.
+std::optional<std::string> search_file(const fs::path& path, std::string_view marker, size_t length,
+                                       bool (*accept)(std::string_view));
 // Readers see the old content or the new, never a part. Creates the folders on the way.
 bool write_file(const fs::path& path, std::string_view content);
 // Makes `link` stand for a file or folder, with no special rights. Throws when it cannot.

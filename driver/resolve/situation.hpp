@@ -19,6 +19,8 @@ struct Situation {
   Invocation invocation;
   Toolchain toolchain;
   TempFacts temp;
+  fs::path cache_stamp;  // for a preprocessing command: see shims/compiler_caches.hpp
+  fs::path launcher;
   std::vector<size_t> empty_archives;  // indexes of arguments that name an .a with no members
 };
 

@@ -39,11 +39,16 @@ struct Candidate {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, compiler, standing, why, clashing_names,
                                    default_architecture)
 
+// The origin of the g++ that is taken for a gcc which cannot link C++.
+inline constexpr std::string_view cxx_driver_origin = "beside the C driver";
+
 struct HostChoice {
   // The first is the one that nvcc would use without us. Those after the chosen one are left out.
   std::vector<Candidate> candidates;
+  Words untried;        // the programs of those
   fs::path overlay;     // the header overlay's folder, where one is needed
-  fs::path dispatcher;  // the nvccw-host that links with the displaced compiler, where needed
+  fs::path linker;      // the displaced compiler, where it still links
+  fs::path dispatcher;  // the nvccw-host that runs the right one of the two, where needed
 
   // Null when no candidate works: the command then runs as given.
   [[nodiscard]] const Candidate* chosen() const;
@@ -51,20 +56,28 @@ struct HostChoice {
     return chosen() != nullptr && chosen() != &candidates.front();
   }
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostChoice, candidates, overlay, dispatcher)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostChoice, candidates, untried, overlay, linker, dispatcher)
 
 struct Toolchain {
   Toolkit toolkit;
   fs::path program;  // what to run: the toolkit's nvcc, its script, or nvcc in a mended layout
-  HostChoice host;   // empty for a query such as --version
-  GpuFacts gpu;      // likewise
+  fs::path facade;   // the toolkit's, when the call came through one
+  fs::path displaced_facade;  // the one it came through, when that is another toolkit's
+  HostChoice host;            // empty for a query such as --version
+  GpuFacts gpu;               // likewise
   std::vector<Reason> reasons;
+
+  // For the cache alone.
+  std::vector<fs::path> watched;
+  bool is_provisional = false;  // installing something anywhere could change it
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolchain, toolkit, program, host, gpu, reasons)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolchain, toolkit, program, facade, displaced_facade, host, gpu,
+                                   reasons)
 
 // The parts of a command that bear on the choice of tools. With the profile and the machine, it
 // is the key under which the choice is cached.
 struct Request {
+  fs::path first_lead;  // an nvcc that comes before PATH's: the facade's that was called
   bool needs_host = true;
   bool links = true;
   std::string host;         // the caller's -ccbin; empty for nvcc's default
@@ -74,6 +87,8 @@ struct Request {
   Words architectures;      // only where another toolkit may be taken for them
 };
 
+// Whether a -ccbin value names nvccw's own host role, and so asks for no compiler in particular.
+bool names_host_role(std::string_view value);
 Request request_for(const Invocation& invocation, const Profile& profile);
 
 // Cached: a warm call reads one file and starts no process. Throws a Failure when there is no

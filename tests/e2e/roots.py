@@ -30,4 +30,6 @@ class RootedWorkspace(Workspace):
     def run(self, *command, cwd=None, **options):
         shared = ":".join(map(str, self.shared))
         where = [self.system, f"{self.user}:{self.user}", cwd or self.project, shared]
-        return super().run("unshare", "-m", "sh", "-ec", ENTER, "enter", *where, *command, **options)
+        return super().run(
+            "unshare", "-m", "sh", "-ec", ENTER, "enter", *where, *command, **options
+        )

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "config/profile.hpp"
+#include "config/schema.hpp"
+
+namespace nvccw {
+
+// Where a value was written, and what its relative paths start from.
+struct ValueSource {
+  std::string origin;
+  fs::path folder;
+  fs::path home;
+};
+
+[[noreturn]] void reject_profile(const std::string& origin, const std::string& problem,
+                                 Words help = {});
+// "did you mean ...?" when one of `choices` is close to `word`.
+Words suggest_spelling(std::string_view word, const Words& choices);
+
+// Throws a Failure for a value that cannot be meant.
+Setting read_setting(const Key& key, const Words& written, const ValueSource& source);
+// Throws a Failure for a path that does not exist.
+void check_paths(const Key& key, const Setting& setting);
+// Whether a value of `toolkit`, `host` or `launcher` is a path and not a name.
+bool is_path_value(const std::string& value);
+
+}  // namespace nvccw

@@ -1,0 +1,104 @@
+#include "driver/commands/dispatch.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "driver/base/finding.hpp"
+
+namespace nvccw {
+namespace {
+
+int print_help(const Machine& /*machine*/, const CommandInput& /*input*/) {
+  os::print(
+      "nvccw stands in for nvcc and finds a toolchain that works.\n\n"
+      "  nvccw NVCC-ARGUMENTS   compile, as nvcc would\n\n");
+  for (const Subcommand& command : all_subcommands()) {
+    os::print(fmt::format("  nvccw {:<17}{}\n", command.name, command.summary));
+  }
+  os::print("\nnvccw COMMAND --help lists a command's options.\n");
+  return 0;
+}
+
+int print_version(const Machine& /*machine*/, const CommandInput& /*input*/) {
+  os::print("nvccw " NVCCW_VERSION "\n");
+  return 0;
+}
+
+// Nothing after --help, which it answers.
+std::optional<CommandInput> parse_command(const Subcommand& command, Words words) {
+  CLI::App parser(command.summary, "nvccw " + command.name);
+  parser.allow_windows_style_options(false);
+  for (const CommandOption& option : command.options) {
+    const std::string name = "--" + option.name;
+    if (option.value_name.empty()) {
+      parser.add_flag(name)->description(option.help);
+      continue;
+    }
+    CLI::Option* valued =
+        parser.add_option(name)->description(option.help)->type_name(option.value_name);
+    if (!option.choices.empty()) valued->transform(CLI::IsMember(option.choices, CLI::ignore_case));
+  }
+  CommandInput input;
+  std::string operand;
+  if (command.operands == Operands::rest) {
+    // These belong to another program, and CLI11 must not read them.
+    auto rest = std::find_if(words.begin(), words.end(), [&](const std::string& word) {
+      return word != "--help" &&
+             (!word.starts_with("--") || parser.get_option_no_throw(word) == nullptr);
+    });
+    input.operands.assign(rest != words.end() && *rest == "--" ? rest + 1 : rest, words.end());
+    words.erase(rest, words.end());
+    parser.footer("Then: -- " + command.operand_name);
+  } else if (command.operands != Operands::none) {
+    parser.add_option(command.operand_name, operand)->required(command.operands == Operands::one);
+  }
+  try {
+    std::reverse(words.begin(), words.end());
+    parser.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    os::print(parser.help());
+    return {};
+  } catch (const CLI::ParseError& error) {
+    throw Failure(
+        {.code = "usage", .summary = error.what(), .help = {"nvccw " + command.name + " --help"}});
+  }
+  if (!operand.empty() || command.operands == Operands::one) input.operands = {operand};
+  for (const CommandOption& option : command.options) {
+    const CLI::Option* given = parser.get_option("--" + option.name);
+    if (given->count() == 0) continue;
+    input.options[option.name] = option.value_name.empty() ? "" : given->as<std::string>();
+  }
+  return input;
+}
+
+}  // namespace
+
+std::vector<Subcommand> all_subcommands() {
+  std::vector<Subcommand> commands = diagnosis_commands();
+  append(commands, report_commands());
+  append(commands, caller_commands());
+  commands.push_back({.name = "help", .summary = "List the commands", .run = print_help});
+  commands.push_back(
+      {.name = "version", .summary = "Print nvccw's own version", .run = print_version});
+  return commands;
+}
+
+bool is_subcommand(std::string_view word) {
+  if (word.find_first_of("-./") != std::string_view::npos) return false;
+  const auto commands = all_subcommands();
+  return std::any_of(commands.begin(), commands.end(),
+                     [&](const Subcommand& command) { return command.name == word; });
+}
+
+int run_subcommand(const Machine& machine, const Words& arguments) {
+  for (const Subcommand& command : all_subcommands()) {
+    if (arguments.empty() || command.name != arguments.front()) continue;
+    const auto input = parse_command(command, {arguments.begin() + 1, arguments.end()});
+    return input ? command.run(machine, *input) : 0;
+  }
+  print_help(machine, {});
+  return 1;
+}
+
+}  // namespace nvccw

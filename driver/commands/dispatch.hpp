@@ -1,0 +1,12 @@
+#pragma once
+
+#include "driver/commands/command.hpp"
+
+namespace nvccw {
+
+std::vector<Subcommand> all_subcommands();
+bool is_subcommand(std::string_view word);
+// `arguments` begin with the command's name. Returns the exit status.
+int run_subcommand(const Machine& machine, const Words& arguments);
+
+}  // namespace nvccw

@@ -1,0 +1,92 @@
+#include "driver/invocation/architecture.hpp"
+
+namespace nvccw {
+namespace {
+
+constexpr std::string_view target_punctuation = ",[]\"\\ ";
+
+bool add_generate_code(std::string_view value, GpuTargets& targets) {
+  std::optional<Architecture> source;
+  std::vector<Architecture> codes;
+  for (const auto& item : split(value, target_punctuation)) {
+    if (item == "code=") continue;
+    const auto architecture = Architecture::parse(item.substr(item.find('=') + 1));
+    if (!architecture) return false;
+    if (item.starts_with("arch=")) {
+      source = architecture;
+    } else {
+      codes.push_back(*architecture);
+    }
+  }
+  if (!source || codes.empty()) return false;
+  for (const auto& code : codes) add_once(targets, {*source, code});
+  return true;
+}
+
+}  // namespace
+
+std::optional<Architecture> Architecture::parse(std::string_view text) {
+  const size_t mark = text.find('_');
+  if (mark == std::string_view::npos) return {};
+  const std::string kind(text.substr(0, mark));
+  const std::string_view rest = text.substr(mark + 1);
+  const size_t digits = std::min(rest.find_first_not_of("0123456789"), rest.size());
+  const std::string suffix(rest.substr(digits));
+  if (!has(Words{"sm", "compute", "lto"}, kind) || digits < 2 || digits > 3 || suffix.size() > 1 ||
+      (!suffix.empty() && (suffix[0] < 'a' || suffix[0] > 'z'))) {
+    return {};
+  }
+  return Architecture{kind, leading_integer(rest).value_or(0), suffix};
+}
+
+std::optional<Architecture> Architecture::as_meant(std::string_view text) {
+  std::string plain = to_lower(trim(text));
+  std::erase_if(plain, [](char letter) { return has(std::string_view("._-"), letter); });
+  const size_t number = std::min(plain.find_first_of("0123456789"), plain.size());
+  return parse((number == 0 ? "sm" : plain.substr(0, number)) + "_" + plain.substr(number));
+}
+
+bool names_architecture(const Argument& argument) {
+  return argument.is(Role::architecture) || argument.is(Role::gpu_code) ||
+         argument.is(Role::generate_code);
+}
+
+GpuTargets shorthand_targets(const Architecture& architecture) {
+  const Architecture source = architecture.as("compute");
+  GpuTargets targets{{source, architecture}};
+  if (architecture.kind == "sm") targets.push_back({source, source});
+  return targets;
+}
+
+std::optional<GpuTargets> command_targets(const Invocation& invocation) {
+  GpuTargets targets;
+  std::string codes;
+  for (const auto& argument : invocation.arguments) {
+    if (argument.is(Role::gpu_code)) codes += "," + argument.value;
+    if (argument.is(Role::generate_code) && !add_generate_code(argument.value, targets)) return {};
+  }
+  const Argument* named = invocation.last(Role::architecture);
+  const std::string value = named == nullptr ? "native" : named->value;
+  if (!codes.empty()) {
+    if (!add_generate_code("arch=" + value + codes, targets)) return {};
+  } else if (value != "native") {
+    const auto architecture = Architecture::parse(value);
+    if (!architecture) return {};
+    for (const auto& target : shorthand_targets(*architecture)) add_once(targets, target);
+  }
+  return targets;
+}
+
+Words target_flags(const GpuTargets& targets) {
+  // Only this form goes with -dlto, and with --cubin when there is PTX too.
+  if (!targets.empty() && targets == shorthand_targets(targets.front().code)) {
+    return {"-arch=" + targets.front().code.text()};
+  }
+  Words flags;
+  for (const auto& target : targets) {
+    flags.push_back("-gencode=arch=" + target.source.text() + ",code=" + target.code.text());
+  }
+  return flags;
+}
+
+}  // namespace nvccw

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/invocation/invocation.hpp"
+
+namespace nvccw {
+
+// sm_90a: the kind "sm", the number 90 and the suffix "a".
+struct Architecture {
+  std::string kind;  // "sm", "compute" or "lto"
+  int number = 0;
+  std::string suffix;
+
+  // As nvcc spells it.
+  static std::optional<Architecture> parse(std::string_view text);
+  // As people spell it: SM_86, sm86, 86, 8.6.
+  static std::optional<Architecture> as_meant(std::string_view text);
+
+  [[nodiscard]] Architecture as(std::string other_kind) const {
+    return {std::move(other_kind), number, suffix};
+  }
+  [[nodiscard]] std::string text() const { return kind + "_" + std::to_string(number) + suffix; }
+  bool operator==(const Architecture& other) const = default;
+};
+
+// One piece of device code in the output: `code`, made from the PTX of `source`.
+struct GpuTarget {
+  Architecture source;
+  Architecture code;
+
+  [[nodiscard]] bool is_ptx() const { return code.kind == "compute"; }
+  bool operator==(const GpuTarget& other) const = default;
+};
+using GpuTargets = std::vector<GpuTarget>;
+
+bool names_architecture(const Argument& argument);
+// What -arch=X alone builds.
+GpuTargets shorthand_targets(const Architecture& architecture);
+// What the command's -arch, -code and -gencode build, -arch=native aside. Nothing where that is
+// for nvcc to say, as with -arch=all or a mistake.
+std::optional<GpuTargets> command_targets(const Invocation& invocation);
+Words target_flags(const GpuTargets& targets);
+
+}  // namespace nvccw

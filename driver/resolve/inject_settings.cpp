@@ -1,0 +1,33 @@
+#include <fmt/format.h>
+
+#include "driver/invocation/quoting.hpp"
+#include "driver/resolve/inject.hpp"
+
+namespace nvccw {
+
+void inject_settings(const Situation& situation, Draft& draft) {
+  const Profile& profile = situation.profile;
+  const auto record = [&](std::string_view key) {
+    draft.reasons.push_back(
+        {"profile", fmt::format("{} = {} ({})", key, profile.text(key), profile.origin(key))});
+  };
+  if (!profile.list("flags").empty()) record("flags");
+  for (const auto& folder : profile.list("include"))
+    draft.after.push_back("-I" + as_list_item(folder));
+  if (!profile.list("include").empty()) record("include");
+  const Phase phase = situation.invocation.phase();
+  if (!profile.text("threads").empty() && phase != Phase::text &&
+      has(situation.toolchain.toolkit.options, "t") &&
+      situation.invocation.last("threads") == nullptr) {
+    draft.before.push_back("--threads=" + profile.text("threads"));
+    record("threads");
+  }
+  if (!situation.launcher.empty()) record("launcher");
+  if (!situation.cache_stamp.empty()) {
+    append(draft.after, {"-include", as_list_item(situation.cache_stamp)});
+    draft.reasons.push_back(
+        {"profile", "the preprocessed text is stamped with the settings, for compiler caches"});
+  }
+}
+
+}  // namespace nvccw
