@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 import rig
@@ -5,6 +7,23 @@ from workspace import Workspace
 
 
 @pytest.fixture
-def box(tmp_path):
+def box(tmp_path, tmp_path_factory):
     assert rig.BINARY.exists(), f"{rig.BINARY} is not built; tests/run builds it"
-    return Workspace(tmp_path)
+    workspace = Workspace(tmp_path)
+    # Trials of the same real pair are shared by the whole run, which halves its time.
+    run_folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        run_folder = run_folder.parent
+    workspace.env["XDG_CACHE_HOME"] = str(run_folder / "cache")
+    return workspace
+
+
+@pytest.fixture
+def rejected(box):
+    """CUDA 12.4 on a machine whose gcc 15 it rejects."""
+    return box.use_toolkit("12.4").use_default_gcc(15)
+
+
+@pytest.fixture
+def healthy(box):
+    return box.use_toolkit("12.4")

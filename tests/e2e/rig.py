@@ -5,6 +5,7 @@ import fcntl
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -71,3 +72,21 @@ def debian_root(suite, *packages):
     return installed(
         name, lambda folder: call("debootstrap", "--variant=minbase", include, suite, folder)
     )
+
+
+def venv(name, *requirements):
+    def install(folder):
+        call(sys.executable, "-m", "venv", folder)
+        call(folder / "bin/pip", "install", "-q", *requirements)
+
+    return installed(name, install)
+
+
+def wheel_toolkit():
+    """A virtual environment with CUDA 13.0 from NVIDIA's wheels."""
+    return venv("wheels-13.0", "cuda-toolkit[nvcc,cudart,crt,nvvm,cccl]==13.0.*")
+
+
+def is_sanitized():
+    """Limits on memory do not hold for such a binary."""
+    return b"__asan_init" in BINARY.read_bytes()

@@ -1,6 +1,7 @@
 """A user's machine in small: a home, a project folder and a PATH that the test arranges."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -41,6 +42,42 @@ class Workspace:
         self.link("g++", gxx)
         self.link("gcc", gxx.with_name(gxx.name.replace("g++", "gcc")))
         return self
+
+    def use_own_cache(self):
+        del self.env["XDG_CACHE_HOME"]
+        return self
+
+    def copy_toolkit(self, version, name="toolkit"):
+        """A toolkit of hard links that the test may take apart, and not edit."""
+        rig.call("cp", "-al", rig.toolkit(version), self.root / name)
+        return self.root / name
+
+    def use_gpus(self, *capabilities, cuda="13.0"):
+        """A stand-in for nvidia-smi, which also counts its runs."""
+        rows = "".join(
+            f"echo '{capability}, 580.1, GPU-{index}, Test GPU {index}'\n"
+            for index, capability in enumerate(capabilities)
+        )
+        self.script(
+            "nvidia-smi",
+            f"echo >> {self.root}/gpu-queries\n"
+            f'[ "$1" = -q ] && echo "CUDA Version   : {cuda}" && exit\n{rows}',
+        )
+        return self
+
+    def device_code(self, file):
+        """The machine code and PTX in an object or program: {"sm_80", "compute_80"}."""
+        dump = rig.toolkit("12.9") / "bin/cuobjdump"
+        listing = self.run(dump, "-lelf", "-lptx", file).out
+        return {
+            ("sm_" if kind == "cubin" else "compute_") + number
+            for number, kind in re.findall(r"sm_(\d+a?)\.(cubin|ptx)", listing)
+        }
+
+    def host_of(self, *arguments, **options):
+        """The -ccbin that nvcc would be given; None when the command has none."""
+        argv = self.plan(*arguments, **options)["argv"]
+        return argv[argv.index("-ccbin") + 1] if "-ccbin" in argv else None
 
     def link(self, name, target):
         (self.bin / name).symlink_to(target)

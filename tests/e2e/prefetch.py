@@ -1,0 +1,11 @@
+"""Installs the largest real parts while nvccw is being built."""
+
+import rig
+
+for version in rig.TOOLKITS:
+    rig.toolkit(version)
+rig.gxx(15)
+rig.gxx(16)
+rig.clangxx(21)
+rig.wheel_toolkit()
+rig.debian_root("trixie", "g++", "g++-13", "g++-12")
