@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "driver/invocation/quoting.hpp"
 #include "driver/resolve/substitutes.hpp"
 #include "driver/resolve/toolchain.hpp"
 #include "shims/dispatcher.hpp"
@@ -20,10 +19,7 @@ namespace {
 Toolchain toolchain_for_host(const Machine& machine, const fs::path& nvcc) {
   Profile profile = load_profile(machine.state);
   if (!nvcc.empty()) profile.settings.erase("toolkit");
-  // It concerns a compiler that the caller names, and this caller has named none.
-  os::ProcessState state = machine.state;
-  state.environment = state.environment.with({{"NVCC_CCBIN", std::nullopt}});
-  return resolve_toolchain(Machine(state), profile, {.first_lead = nvcc});
+  return resolve_toolchain(machine, profile, {.first_lead = nvcc});
 }
 
 [[noreturn]] void fail_without_host(const Toolchain& toolchain) {

@@ -2,6 +2,7 @@
 
 #include "driver/os/files.hpp"
 #include "driver/os/platform.hpp"
+#include "shims/dispatcher.hpp"
 #include "shims/store.hpp"
 #include "shims/view_profile.hpp"
 
@@ -173,6 +174,8 @@ fs::path publish_mended_layout(const Machine& machine, const Toolkit& toolkit) {
 
 fs::path publish_facade(const Machine& machine, const Toolkit& toolkit) {
   FolderContent content = ViewBuilder(toolkit).build(lasting_self(machine.state));
+  if (!os::is_windows)
+    content.links["bin/" + std::string(host_role_name)] = lasting_self(machine.state);
   content.files[facade_record] = (toolkit.script.empty() ? toolkit.nvcc : toolkit.script).string();
   return publish_folder(machine.environment(), "facades", view_label(toolkit), content);
 }

@@ -15,6 +15,7 @@ std::vector<Repair> all_repairs() {
       {"newer-linker", "Links with the displaced compiler where its C++ library is newer"},
       {"native-arch", "Spells out -arch=native where nvcc cannot"},
       {"driver-ptx", "Adds machine code for a GPU whose driver cannot read the PTX"},
+      {"cache-stamp", "Shows a ccache in front of nvccw what nvccw adds"},
       {"host-flags", "Passes gcc's flags to the host compiler", pass_host_flags},
       {"linker-flags", "Passes -Wl flags to the linker, in order", pass_linker_flags},
       {"versioned-library", "Passes inputs such as libz.so.1 to the linker",

@@ -102,6 +102,8 @@ void inject_host(const Situation& situation, Draft& draft) {
   } else if (asks_for_host_role(situation) && incumbent.origin == "nvcc's default") {
     set_ccbin(situation.invocation, cxx_driver_for(compiler.program), draft);
   }
+  // Left to itself, nvcc can get from an x86 cl to its x64 sibling.
+  if (used->standing == Standing::other_target) return;
   append(draft.before, compiler.nvcc_flags);
   for (const auto& [name, value] : compiler.environment) draft.environment[name] = value;
   if (!host.overlay.empty()) append(draft.before, {"-isystem", as_list_item(host.overlay)});

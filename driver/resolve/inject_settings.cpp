@@ -26,7 +26,7 @@ void inject_settings(const Situation& situation, Draft& draft) {
   if (!situation.cache_stamp.empty()) {
     append(draft.after, {"-include", as_list_item(situation.cache_stamp)});
     draft.reasons.push_back(
-        {"profile", "the preprocessed text is stamped with the settings, for compiler caches"});
+        {"cache-stamp", "ccache is shown a digest of all that nvccw adds to the compile"});
   }
 }
 

@@ -42,6 +42,12 @@ TrialSetup Judge::setup_for(const HostCompiler& compiler, const Spelling& spelli
                    .watched = watched_files(toolchain_.toolkit)};
   const std::string name = spelling.value_or(compiler.program.string());
   if (!name.empty()) setup.flags.push_back("-ccbin=" + name);
+  // Old toolkits refuse an option that is given twice.
+  if (compiler.family == "msvc" && !compiler.nvcc_flags.empty()) {
+    std::erase_if(setup.flags, [](const std::string& flag) {
+      return flag == "--use-local-env" || flag.starts_with("--cl-version");
+    });
+  }
   append(setup.flags, compiler.nvcc_flags);
   append(setup.watched, compiler.watched);
   append(setup.watched, {compiler.program, cxx_driver_for(compiler.program)});

@@ -61,9 +61,7 @@ Situation gather_situation(const Machine& machine, const Words& arguments) {
   situation.temp = gather_temp_facts(machine.environment());
   situation.empty_archives = find_empty_archives(situation.invocation);
   if (phase == Phase::object) situation.launcher = find_launcher(machine, profile);
-  if (situation.invocation.last("preprocess") != nullptr) {
-    situation.cache_stamp = publish_cache_stamp(situation);
-  }
+  situation.cache_stamp = publish_cache_stamp(situation);
   return situation;
 }
 

@@ -10,8 +10,9 @@ namespace nvccw {
 namespace {
 
 // Those that config/places.toml and the choice itself read.
-constexpr std::array deciding_variables{"CUDA",     "CONDA_PREFIX=", "VIRTUAL_ENV=", "NVHPC_ROOT=",
-                                        "XDG_DATA", "NVCC_CCBIN=",   "HOME=",        "APPDATA="};
+constexpr std::array deciding_variables{
+    "CUDA",        "CONDA_PREFIX=", "VIRTUAL_ENV=", "NVHPC_ROOT=",     "XDG_DATA",
+    "NVCC_CCBIN=", "HOME=",         "APPDATA=",     "NVCCW_SAVED_CUDA"};
 constexpr std::array deciding_keys{"toolkit", "host", "sdk", "libdevice", "strict", "skip_repairs"};
 
 Words decision_key(const Machine& machine, const Profile& profile, const Request& request) {

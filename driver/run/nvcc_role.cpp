@@ -5,6 +5,7 @@
 #include "driver/os/locks.hpp"
 #include "driver/os/scratch.hpp"
 #include "driver/resolve/plan.hpp"
+#include "shims/compiler_caches.hpp"
 
 namespace nvccw {
 namespace {
@@ -36,7 +37,11 @@ os::ExitStatus act_as_nvcc(const Machine& machine, const Words& arguments) {
   Plan plan = make_plan(situation);
   const os::Command command{plan.program, std::move(plan.argv),
                             machine.environment().with(plan.environment)};
-  if (situation.invocation.phase() == Phase::query) os::replace_process(command);
+  // PyCUDA's cache knows of the compiler only what --version prints.
+  const std::string settings =
+      situation.invocation.last("version") == nullptr ? "" : settings_digest(situation.profile);
+  if (situation.invocation.phase() == Phase::query && settings.empty())
+    os::replace_process(command);
 
   std::optional<os::ScratchFolder> scratch;
   if (!plan.scratch.empty()) scratch.emplace(plan.scratch);
@@ -45,6 +50,7 @@ os::ExitStatus act_as_nvcc(const Machine& machine, const Words& arguments) {
   FailureReporter reporter(machine, situation);
   const os::ExitStatus status = os::run_attached(command, reporter);
   os::print_error(reporter.conclude(status));
+  if (status.ok() && !settings.empty()) os::print("nvccw settings " + settings + "\n");
   return status;
 }
 

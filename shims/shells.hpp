@@ -1,0 +1,22 @@
+#pragma once
+
+#include "driver/os/environment.hpp"
+
+namespace nvccw {
+
+// How one shell is told to change its environment.
+struct Shell {
+  std::string_view name;
+  std::string (*quote)(std::string_view word);
+  std::string_view set;    // a format: the name, then the quoted value
+  std::string_view unset;  // a format: the name
+};
+
+Words shell_names();
+// sh's rules serve for a name that is not known.
+const Shell& shell_named(std::string_view name);
+// The name of the shell that the user is likely to be in.
+std::string usual_shell(const os::Environment& environment);
+std::string shell_script(const Shell& shell, const os::EnvironmentChanges& changes);
+
+}  // namespace nvccw
