@@ -1,0 +1,54 @@
+#pragma once
+
+#include "driver/base/finding.hpp"
+#include "driver/explain/log/pattern.hpp"
+
+namespace nvccw {
+
+// config/diagnostics/lists.toml explains each field.
+struct Sign {
+  std::vector<Pattern> match;
+  std::vector<Pattern> unless;
+  CaptureLimit limit;
+  Words when;
+};
+
+struct Diagnostic {
+  std::string code;
+  std::string topic;
+  std::string title;
+  std::string text;
+  Words summaries;
+  Words notes;
+  Words help;
+  Words hides;
+  bool floods = false;
+  bool about_host = false;
+  std::vector<Sign> signs;
+
+  // The message for these facts; it leaves out what they do not tell.
+  [[nodiscard]] Finding finding(const Facts& facts) const;
+};
+
+// Something that a log tells about the machine that wrote it.
+struct Clue {
+  std::string name;   // of the fact that it gives
+  std::string value;  // unless a pattern captures one
+  std::vector<Pattern> match;
+};
+
+struct Catalogue {
+  std::vector<Diagnostic> diagnostics;
+  std::vector<Clue> clues;
+
+  // Null for an unknown code.
+  [[nodiscard]] const Diagnostic* find(std::string_view code) const;
+};
+
+// Parsed on first use.
+const Catalogue& catalogue();
+
+// The message of a code that the catalogue is known to have.
+Finding finding_for(std::string_view code, const Facts& facts);
+
+}  // namespace nvccw

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "driver/explain/log_scanner.hpp"
+
+namespace nvccw {
+
+// Adds what is known of the machine on which the failure happened. It sees the log's facts, so
+// that it can look up the header or the architecture that they name.
+using FactSource = std::function<void(Facts& facts)>;
+
+struct Cause {
+  const Diagnostic* diagnostic = nullptr;
+  Facts facts;
+  std::string evidence;  // the log's line, by number
+
+  [[nodiscard]] Finding finding() const { return diagnostic->finding(facts); }
+};
+
+// Each cause once, in the log's order, without those that only follow from another. With no
+// `machine`, the log alone speaks.
+std::vector<Cause> diagnose(const Observations& seen, const FactSource& machine = {});
+
+}  // namespace nvccw

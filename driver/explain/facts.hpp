@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+
+#include "driver/base/text.hpp"
+
+namespace nvccw {
+
+// What is known about a failure, by name. An absent or empty value is unknown, or false.
+using Facts = std::map<std::string, std::string, std::less<>>;
+
+std::string fact(const Facts& facts, std::string_view name);
+inline std::string truth(bool holds) { return holds ? "yes" : ""; }
+
+// "name", or "one < other" between versions that are both known. "!" in front negates.
+bool fact_holds(const Facts& facts, std::string_view condition);
+
+// Replaces each {name}, and removes each {?condition}. Nothing when a value is unknown or a
+// condition does not hold.
+std::optional<std::string> fill_in(std::string_view form, const Facts& facts);
+// Those of `forms` that can be filled in.
+Words fill_in_each(const Words& forms, const Facts& facts);
+
+}  // namespace nvccw

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "driver/explain/packages.hpp"
+#include "driver/resolve/toolchain.hpp"
+
+namespace nvccw {
+
+// The MSVC versions or gcc majors that the toolkit accepts, less those already seen to fail.
+std::optional<VersionRange> wanted_host_versions(const Toolchain& toolchain);
+
+// Why no compiler was chosen: what the toolkit accepts, what was found, and how to get one.
+// `code` is the cause that the output showed, if any; the candidates may know better.
+Finding no_host_finding(const Toolchain& toolchain, const Profile& profile,
+                        const Distribution& system, std::string_view code = {});
+
+}  // namespace nvccw

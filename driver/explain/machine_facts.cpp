@@ -1,0 +1,179 @@
+#include "driver/explain/machine_facts.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/explain/packages.hpp"
+#include "driver/os/files.hpp"
+#include "driver/os/platform.hpp"
+
+namespace nvccw {
+namespace {
+
+bool has_non_ascii(std::string_view text) {
+  return std::any_of(text.begin(), text.end(),
+                     [](char letter) { return static_cast<unsigned char>(letter) > '~'; });
+}
+
+void add_toolkit_facts(Facts& facts, const Toolkit& toolkit) {
+  facts["cuda"] = toolkit.version.release().text();
+  facts["cuda_name"] = toolkit.name();
+  facts["nvcc"] = toolkit.nvcc.string();
+  facts["toolkit_root"] = toolkit.root.string();
+  std::vector<int> numbers;
+  for (const auto& name : toolkit.architectures) {
+    if (name.starts_with("sm_")) numbers.push_back(leading_integer(name.substr(3)).value_or(0));
+  }
+  if (!numbers.empty()) {
+    const auto [oldest, newest] = std::minmax_element(numbers.begin(), numbers.end());
+    facts["architectures"] = fmt::format("sm_{} to sm_{}", *oldest, *newest);
+  }
+  Words dialects;
+  for (const int dialect : toolkit.dialects) dialects.push_back(fmt::format("c++{:02}", dialect));
+  facts["dialects"] = join(dialects, ", ");
+}
+
+fs::path installed_library(const Toolkit& toolkit, const std::string& name) {
+  for (const auto& folder : toolkit.parts.libraries) {
+    for (const auto& file : {name, "lib" + name + ".so", "lib" + name + ".a"}) {
+      if (os::is_file(folder / file)) return folder / file;
+      if (os::is_file(folder / "stubs" / file)) return folder / "stubs" / file;
+    }
+  }
+  return {};
+}
+
+// A header that is absent from a folder that the toolkit has, such as thrust/sortt.h.
+bool is_misspelt_header(const Toolkit& toolkit, const fs::path& header) {
+  if (!header.has_parent_path() || !find_toolkit_header(toolkit, header.string()).empty()) {
+    return false;
+  }
+  std::vector<fs::path> folders = toolkit.parts.includes;
+  append(folders, toolkit.parts.system_includes);
+  return std::any_of(folders.begin(), folders.end(), [&](const fs::path& folder) {
+    return os::is_folder(folder / *header.begin());
+  });
+}
+
+void add_missing_part_facts(Facts& facts, const Toolkit& toolkit) {
+  const std::string header = fact(facts, "header");
+  const std::string library = fact(facts, "library");
+  for (const auto& missing : toolkit.missing) {
+    const bool is_tool = !contains(missing.name, ".h") && !missing.name.starts_with("cudart");
+    const bool is_meant = is_tool ? header.empty() && library.empty()
+                                  : missing.name == header || library.starts_with(missing.name);
+    if (!is_meant) continue;
+    if (is_tool) facts["tool"] = facts["missing_tool"] = missing.name;
+    facts["other_version"] = missing.other_version;
+    add_part_facts(facts);
+    break;
+  }
+  fs::path installed;
+  if (!header.empty()) installed = find_toolkit_header(toolkit, header);
+  if (!library.empty()) installed = installed_library(toolkit, library);
+  facts["misspelt"] = truth(is_misspelt_header(toolkit, header));
+  if (installed.empty()) {
+    facts["install_part"] = part_install_command(Distribution::of_this_machine(), toolkit, facts);
+  } else {
+    facts["part_installed"] = installed.string();
+    facts["part_folder"] = os::quote_for_shell(installed.parent_path().string());
+  }
+}
+
+void add_host_facts(Facts& facts, const HostChoice& choice) {
+  if (choice.candidates.empty()) return;
+  const Candidate& usual = choice.candidates.front();
+  const HostCompiler& host = (choice.chosen() != nullptr ? *choice.chosen() : usual).compiler;
+  facts["host"] = host.name();
+  facts["host_works"] = truth(choice.chosen() != nullptr);
+  if (!host.target.empty()) {
+    facts["x86_host"] = truth(host.target.starts_with("x86-"));
+    facts["x64_host"] = truth(!host.target.starts_with("x86-"));
+  }
+  if (!choice.is_substitute()) return;
+  facts["substitute"] = host.name();
+  facts["displaced"] =
+      usual.compiler.family.empty() ? usual.compiler.program.string() : usual.compiler.name();
+  facts["displaced_why"] = usual.why;
+}
+
+void add_command_facts(Facts& facts, const Situation& situation) {
+  bool non_ascii = has_non_ascii(situation.temp.usual.string());
+  for (const auto& argument : situation.invocation.arguments) {
+    const std::string words = join(argument.words, " ");
+    non_ascii = non_ascii || has_non_ascii(words);
+    if (contains(words, "isystem") &&
+        (words.ends_with("/usr/include") || words.ends_with("/usr/include/"))) {
+      facts["isystem"] = words;
+    }
+    const bool looks_like_flag = words.starts_with('/') && !fs::path(words).has_extension();
+    if (argument.is_input() && looks_like_flag && !os::path_exists(words))
+      facts["stray_input"] = words;
+  }
+  for (const std::string name : {"CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"}) {
+    if (has(situation.environment.folders(name), fs::path("/usr/include"))) {
+      facts["isystem"] = "/usr/include in " + name;
+    }
+  }
+  if (non_ascii) facts["non_ascii_path"] = truth(true);
+}
+
+void add_older_host(Facts& facts, const Machine& machine, const Toolchain& toolchain) {
+  const Candidate* chosen = toolchain.host.chosen();
+  if (chosen == nullptr) return;
+  const HostLimits limits(toolchain.toolkit);
+  Version best;
+  for (const auto& other : find_host_compilers(machine, {})) {
+    const bool is_older = other.family == chosen->compiler.family &&
+                          other.target == chosen->compiler.target &&
+                          other.version.release() < chosen->compiler.version.release();
+    if (!is_older || other.version < best || !other.problem.empty() || !limits.accepts(other))
+      continue;
+    best = other.version;
+    facts["older_name"] = other.name();
+    facts["older_setting"] = other.family + "-" + other.version.release().text();
+  }
+}
+
+}  // namespace
+
+void add_situation_facts(Facts& facts, const Situation& situation) {
+  const Profile& profile = situation.profile;
+  facts["live"] = truth(true);
+  facts["windows"] = truth(os::is_windows);
+  facts["profile_file"] =
+      profile.project_file.empty() ? "nvccw.toml" : profile.project_file.string();
+  facts["skipped"] = join(profile.list("skip_repairs"), ", ");
+  facts["skipped_at"] = profile.origin("skip_repairs");
+  facts["temp"] = situation.temp.usual.string();
+  facts["temp_problem"] = situation.temp.problem;
+  facts["temp_moved"] =
+      truth(!situation.temp.usable.empty() && profile.allows_repair("temp-folder"));
+  const GpuFacts& gpu = situation.toolchain.gpu;
+  facts["driver"] = gpu.driver.text();
+  facts["driver_cuda"] = gpu.cuda.text();
+  if (!gpu.gpus.empty()) facts["gpu_arch"] = fmt::format("sm_{}", gpu.gpus.front().capability);
+  add_toolkit_facts(facts, situation.toolchain.toolkit);
+  add_missing_part_facts(facts, situation.toolchain.toolkit);
+  add_host_facts(facts, situation.toolchain.host);
+  add_command_facts(facts, situation);
+}
+
+void add_alternatives(Facts& facts, const Machine& machine, const Situation& situation) {
+  Version newest = situation.toolchain.toolkit.version.release();
+  for (const auto& other : find_toolkits(machine)) {
+    if (!other.missing.empty()) continue;
+    const Version release = other.version.release();
+    if (newest < release) {
+      newest = release;
+      facts["newer_name"] = other.name();
+      facts["newer_release"] = release.text();
+    }
+    if (has(other.architectures, fact(facts, "sm")) && !facts.contains("arch_toolkit")) {
+      facts["arch_toolkit"] = fmt::format("{} in {}", other.name(), other.root.string());
+      facts["arch_toolkit_release"] = release.text();
+    }
+  }
+  add_older_host(facts, machine, situation.toolchain);
+}
+
+}  // namespace nvccw

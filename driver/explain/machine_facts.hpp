@@ -1,0 +1,15 @@
+#pragma once
+
+#include "driver/explain/facts.hpp"
+#include "driver/resolve/situation.hpp"
+
+namespace nvccw {
+
+// What the catalogue's messages and conditions can use when nvccw itself ran the command.
+// `facts` holds the log's facts, and gains those of the situation.
+void add_situation_facts(Facts& facts, const Situation& situation);
+
+// Other toolkits and compilers on the machine that would get round the failure. Starts processes.
+void add_alternatives(Facts& facts, const Machine& machine, const Situation& situation);
+
+}  // namespace nvccw
