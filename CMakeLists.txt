@@ -25,7 +25,7 @@ else()
   list(FILTER sources EXCLUDE REGEX "/driver/os/windows/")
 endif()
 
-add_library(nvccw_core STATIC ${sources})
+add_library(nvccw_core OBJECT ${sources})
 target_include_directories(nvccw_core PUBLIC . ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(nvccw_core PUBLIC NVCCW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nvccw_core PUBLIC nvccw_dependencies)

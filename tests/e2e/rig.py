@@ -90,3 +90,7 @@ def wheel_toolkit():
 def is_sanitized():
     """Limits on memory do not hold for such a binary."""
     return b"__asan_init" in BINARY.read_bytes()
+
+
+def pycuda():
+    return conda("pycuda", "pycuda", "python=3.12", "cuda-version=12.9")

@@ -1,0 +1,99 @@
+"""What nvccw adds to a call. Commands take turns, and each figure is a median."""
+
+import os
+import shutil
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import rig
+from workspace import Workspace
+
+HERE = Path(__file__).parent
+TEN_OTHERS = [7, 8, 9, 10, 11, 12, 13, 14, 15, 16]
+
+
+def medians(rounds, *calls):
+    """Each call is a workspace, a command and something to do before it. In milliseconds."""
+    times = [[] for _ in calls]
+    for _ in range(rounds + 1):
+        for series, (box, command, *prepare) in zip(times, calls, strict=True):
+            for step in prepare:
+                step()
+            words, environment = list(map(str, command)), box.environment()
+            os.chdir(box.project)
+            begin = time.perf_counter()
+            status = os.waitpid(os.posix_spawn(words[0], words, environment), 0)[1]
+            series.append(1000 * (time.perf_counter() - begin))
+            assert status == 0, command
+    return [statistics.median(series[1:]) for series in times]
+
+
+def workspace(root, name):
+    (root / name).mkdir()
+    return Workspace(root / name)
+
+
+def crowd(box):
+    """Ten more compilers and five more toolkits, and a default compiler that is rejected."""
+    box.use_default_gcc(15)
+    for major in TEN_OTHERS:
+        box.link(f"g++-{major}.0", rig.gxx(major))
+    toolkits = box.home / ".local/share/nvccw/toolkits"
+    toolkits.mkdir(parents=True)
+    for version in rig.TOOLKITS:
+        (toolkits / version).symlink_to(rig.toolkit(version))
+    return box
+
+
+def warm_overhead(root):
+    plain, crowded = workspace(root, "plain"), crowd(workspace(root, "crowded"))
+    nvcc = plain.copy_toolkit("12.4") / "bin/nvcc"
+    nvcc.unlink()
+    real = f'-DREAL_NVCC="{rig.toolkit("12.4")}/bin/nvcc"'
+    rig.call("g++", "-O2", "-static", real, HERE / "instant_nvcc.cpp", "-o", nvcc)
+    rig.call("g++", "-O2", "-static", HERE / "floor.cpp", "-o", root / "floor")
+    for box in [plain, crowded]:
+        box.path.insert(1, nvcc.parent)
+    arguments = ["-c", "-O2", "-Iinclude", "-arch=sm_80", "-o", "out.o", "instant.cu"]
+    bare, floor, wrapped, among_many = medians(
+        3000,
+        (plain, [nvcc, *arguments]),
+        (plain, [root / "floor", nvcc, *arguments]),
+        (plain, [plain.bin / "nvccw", *arguments]),
+        (crowded, [crowded.bin / "nvccw", *arguments]),
+    )
+    print(f"added by a static spawn and wait      {floor - bare:7.2f} ms")
+    for label, time_taken in [("", wrapped), (", crowded machine", among_many)]:
+        added = time_taken - bare
+        print(f"{'added by nvccw' + label:38}{added:7.2f} ms  {added / (floor - bare):.2f} x that")
+
+
+def real_compiles(root):
+    box = workspace(root, "healthy").use_toolkit("12.4")
+    crowded = crowd(workspace(root, "rejected").use_toolkit("12.4"))
+    nvccw, kernel = box.bin / "nvccw", ["--cubin", "k.cu"]
+    bare, wrapped = medians(100, (box, [box.nvcc, *kernel]), (box, [nvccw, *kernel]))
+    print(f"smallest kernel, bare nvcc            {bare:7.0f} ms")
+    print(f"smallest kernel, nvccw                {wrapped:7.0f} ms  {wrapped / bare:.3f} x that")
+
+    def cold(one):
+        return one, [nvccw, *kernel], lambda: shutil.rmtree(one.home / ".cache", ignore_errors=True)
+
+    healthy, rejected = medians(5, cold(box), cold(crowded))
+    print(f"added to a cold call, healthy         {healthy - bare:7.0f} ms")
+    print(f"added to a cold call, crowded machine {rejected - bare:7.0f} ms")
+
+    threaded = workspace(root, "threaded").use_toolkit("12.4")
+    threaded.env["NVCCW_THREADS"] = 2
+    command = [nvccw, "--fatbin", "-arch=all-major", "app.cu"]
+    serial, parallel = medians(5, (box, command), (threaded, command))
+    print(
+        f"five architectures, threads = 2       {parallel:7.0f} ms  {serial / parallel:.2f} x faster"
+    )
+
+
+with tempfile.TemporaryDirectory() as folder:
+    warm_overhead(Path(folder))
+    real_compiles(Path(folder))

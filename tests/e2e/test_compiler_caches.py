@@ -1,0 +1,76 @@
+"""Real ccache and sccache, on a machine whose default gcc the toolkit rejects."""
+
+import json
+
+import pytest
+
+import rig
+
+
+class Ccache:
+    name = "ccache"
+
+    def hits(self, box):
+        counts = dict(
+            line.split("\t") for line in box.ok("ccache", "--print-stats").out.splitlines()
+        )
+        return int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"])
+
+
+class Sccache:
+    name = "sccache"
+
+    def hits(self, box):
+        stats = json.loads(box.ok("sccache", "--show-stats", "--stats-format=json").out)["stats"]
+        return sum(stats["cache_hits"]["counts"].values())
+
+
+@pytest.fixture(params=[Ccache, Sccache])
+def cache(request, rejected):
+    rejected.env["CCACHE_DIR"] = rejected.env["SCCACHE_DIR"] = rejected.root / "objects"
+    # ccache does not trust files that have just been written.
+    rejected.env["CCACHE_SLOPPINESS"] = "include_file_ctime,include_file_mtime"
+    if request.param is Ccache:
+        yield Ccache()
+        return
+    rejected.link("sccache", rig.conda("sccache", "sccache>=0.10") / "bin/sccache")
+    rejected.env["SCCACHE_SERVER_UDS"] = rejected.root / "socket"
+    rejected.ok("sccache", "--start-server")
+    yield Sccache()
+    rejected.ok("sccache", "--stop-server")
+
+
+@pytest.mark.parametrize("place", ["activated", "lone link", "behind"])
+def test_hit_on_the_second_build_and_miss_after_the_profile_changes(rejected, cache, place):
+    compile_it = ["nvcc", "-c", "k.cu", "-o", "k.o"]
+    rejected.fails(cache.name, *compile_it)
+    if place == "activated":
+        command = ["nvccw", "run", cache.name, *compile_it]
+    else:
+        rejected.link("nvcc", rig.BINARY)
+        command = compile_it if place == "behind" else [cache.name, *compile_it]
+    if place == "behind":
+        rejected.env["NVCCW_LAUNCHER"] = cache.name
+
+    def build(**variables):
+        (rejected.project / "k.o").unlink(missing_ok=True)
+        before = cache.hits(rejected)
+        rejected.ok(*command, **variables)
+        machine_code = {name for name in rejected.device_code("k.o") if name.startswith("sm_")}
+        return machine_code, cache.hits(rejected) > before
+
+    assert build() == ({"sm_52"}, False)
+    assert build() == ({"sm_52"}, True)
+    for arch in ["sm_80", "sm_90"]:
+        rejected.write("nvccw.toml", f'arch = "{arch}"')
+        assert build() == ({arch}, False)
+    assert build(NVCCW_ARCH="sm_80")[0] == {"sm_80"}
+
+
+def test_activation_covers_depend_mode_and_doctor_names_it(rejected):
+    rejected.env.update(CCACHE_DIR=rejected.root / "objects", CCACHE_DEPEND=1)
+    for arch in ["sm_80", "sm_90"]:
+        rejected.write("nvccw.toml", f'arch = "{arch}"')
+        rejected.ok("nvccw", "run", "ccache", "nvcc", "-MD", "-MF", "k.d", "-c", "k.cu")
+        assert arch in rejected.device_code("k.o")
+    assert "depend_mode" in rejected.run("nvccw", "doctor").out

@@ -1,0 +1,134 @@
+"""Programs built through nvccw, run on a real GPU."""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import rig
+
+KIT = rig.BINARY.parent
+DOUBLE = """#include <cstdio>
+__global__ void twice(int* x) { *x *= 2; }
+int main() {
+  int* x;
+  cudaMallocManaged(&x, sizeof *x);
+  *x = 21;
+  twice<<<1, 1>>>(x);
+  cudaError_t launched = cudaGetLastError();
+  cudaDeviceSynchronize();
+  printf("%d %s", *x, cudaGetErrorName(launched));
+}
+"""
+
+
+@pytest.fixture
+def machine(box):
+    box.path += map(Path, os.environ["PATH"].split(":"))
+    box.env["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH")
+    box.write("double.cu", DOUBLE)
+    return box
+
+
+@pytest.fixture
+def too_new(machine):
+    """The default gcc is a stand-in: the real one, claiming a version that the toolkit rejects."""
+    for name in ["gcc", "g++"]:
+        machine.script(name, f'exec {shutil.which(name)} -U__GNUC__ -D__GNUC__=99 "$@"')
+    return machine
+
+
+def unpack(box, pattern):
+    folder = box.root / "unpacked"
+    folder.mkdir()
+    for archive in KIT.glob(pattern):
+        rig.call("tar", "-C", folder, "-xf", archive)
+    return folder
+
+
+def bare_fails_and_activated_prints(box, script, expected):
+    box.write("script.py", script)
+    assert "unsupported GNU version" in box.fails(sys.executable, "script.py").err
+    assert box.ok("nvccw", "run", sys.executable, "script.py").out.splitlines()[-1] == expected
+
+
+def test_a_toolkit_later_than_the_driver(machine):
+    nvcc = unpack(machine, "cuda-13.2-*") / "bin/nvcc"
+    machine.ok(nvcc, "double.cu", "-o", "bare")
+    machine.ok("nvccw", "double.cu", "-o", "wrapped", NVCCW_TOOLKIT=nvcc)
+    assert machine.ok("./bare").out == "21 cudaErrorUnsupportedPtxVersion"
+    assert machine.ok("./wrapped").out == "42 cudaSuccess"
+
+
+def test_native(machine):
+    query = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
+    expected = "sm_" + machine.ok(*query).out.split()[0].replace(".", "")
+    machine.write("nvccw.toml", 'arch = "native"')
+    machine.ok("nvccw", "double.cu")
+    listing = machine.ok("cuobjdump", "-lelf", "a.out").out
+    assert {line.split(".")[-2] for line in listing.splitlines()} == {expected}
+    assert machine.ok("./a.out", CUDA_DISABLE_PTX_JIT=1).out == "42 cudaSuccess"
+
+
+@pytest.mark.parametrize("suite", ["trixie", "sid"])
+def test_overlaid_functions_on_the_device(suite):
+    import cupy
+
+    values = cupy.array([1, 0.5, 4, 1, 0.5, 4], dtype="float64")
+    module = cupy.RawModule(path=str(KIT / f"math-{suite}.fatbin"))
+    module.get_function("math")((1,), (1,), (values,))
+    assert values.get().tolist() == pytest.approx([-1, 1, 0.5, -1, 1, 0.5], rel=1e-6)
+
+
+PYCUDA = """import warnings
+import numpy, pycuda.autoinit, pycuda.driver, pycuda.gpuarray
+from pycuda.compiler import SourceModule
+warnings.simplefilter("error")
+a = numpy.arange(4, dtype=numpy.float32)
+a_gpu = pycuda.gpuarray.to_gpu(a)
+module = SourceModule("__global__ void add(float* x) { x[threadIdx.x] += 1; }")
+module.get_function("add")(pycuda.driver.InOut(a), block=(4, 1, 1))
+print(a.tolist(), (2 * a_gpu).get().tolist())
+"""
+
+
+def test_pycuda(too_new):
+    libraries = unpack(too_new, "pycuda*") / "lib"
+    too_new.env["PYTHONPATH"] = libraries / "python3.12/site-packages"
+    bare_fails_and_activated_prints(too_new, PYCUDA, "[1.0, 2.0, 3.0, 4.0] [0.0, 2.0, 4.0, 6.0]")
+
+
+PYTORCH = '''import torch
+from torch.utils.cpp_extension import load_inline
+source = """__global__ void twice(float* x) { x[threadIdx.x] *= 2; }
+void run(torch::Tensor x) { twice<<<1, x.numel()>>>(x.data_ptr<float>()); }"""
+module = load_inline("twice", "void run(torch::Tensor);", source, functions=["run"])
+x = torch.arange(3.0, device="cuda")
+module.run(x)
+print(x.tolist())
+'''
+
+
+def test_pytorch_extension(too_new):
+    too_new.env["CUDA_HOME"] = os.environ.get("CUDA_HOME")
+    bare_fails_and_activated_prints(too_new, PYTORCH, "[0.0, 2.0, 4.0]")
+
+
+CUPY = """import cupy
+source = 'extern "C" __global__ void twice(float* x) { x[threadIdx.x] *= 2; }'
+x = cupy.arange(3, dtype="float32")
+cupy.RawKernel(source, "twice", backend="nvcc")((1,), (3,), (x,))
+print(x.get().tolist())
+"""
+
+
+def test_cupy_with_its_nvcc_back_end(too_new):
+    bare_fails_and_activated_prints(too_new, CUPY, "[0.0, 2.0, 4.0]")
+
+
+def test_doctor_runs_its_kernel(machine):
+    print(machine.ok("nvccw", "doctor").out)
+    assert json.loads(machine.ok("nvccw", "list", "--json").out)["gpus"]
