@@ -1,6 +1,6 @@
 #include "shims/host_role.hpp"
 
-#include <fmt/format.h>
+#include "driver/explain/host_finding.hpp"
 
 #include "driver/resolve/substitutes.hpp"
 #include "driver/resolve/toolchain.hpp"
@@ -15,25 +15,6 @@ namespace {
   os::replace_process({command.front(), command, environment});
 }
 
-// nvcc's first call has no flags, and later ones add -std: one choice has to serve them all.
-Toolchain toolchain_for_host(const Machine& machine, const fs::path& nvcc) {
-  Profile profile = load_profile(machine.state);
-  if (!nvcc.empty()) profile.settings.erase("toolkit");
-  return resolve_toolchain(machine, profile, {.first_lead = nvcc});
-}
-
-[[noreturn]] void fail_without_host(const Toolchain& toolchain) {
-  Finding finding{
-      .code = "no-host-compiler",
-      .summary = toolchain.toolkit.name() + " cannot use any C++ compiler on this machine",
-      .help = {"nvccw doctor names the package to install", "or, without root: nvccw fix"}};
-  for (const auto& [compiler, standing, why, names, architecture] : toolchain.host.candidates) {
-    finding.notes.push_back(
-        fmt::format("{} ({}): {}", compiler.program.string(), compiler.name(), why));
-  }
-  throw Failure(finding);
-}
-
 }  // namespace
 
 void dispatch_if_bound(const os::ProcessState& state, const Words& arguments) {
@@ -43,10 +24,14 @@ void dispatch_if_bound(const os::ProcessState& state, const Words& arguments) {
 }
 
 void act_as_host(const Machine& machine, const fs::path& nvcc, const Words& arguments) {
-  const Toolchain toolchain = toolchain_for_host(machine, nvcc);
+  Profile profile = load_profile(machine.state);
+  if (!nvcc.empty()) profile.settings.erase("toolkit");
+  // nvcc's first call has no flags, and later ones add -std: one choice has to serve them all.
+  const Toolchain toolchain = resolve_toolchain(machine, profile, {.first_lead = nvcc});
   const HostChoice& host = toolchain.host;
   const Candidate* chosen = host.chosen();
-  if (chosen == nullptr) fail_without_host(toolchain);
+  if (chosen == nullptr)
+    throw Failure(no_host_finding(toolchain, profile, Distribution::of_this_machine()));
   const HostCompiler& compiler = chosen->compiler;
   const os::Environment environment = machine.environment().with(compiler.environment);
   if (host_command_links(arguments) && !host.linker.empty()) {

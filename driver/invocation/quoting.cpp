@@ -1,5 +1,7 @@
 #include "driver/invocation/quoting.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "driver/base/text.hpp"
 #include "driver/os/platform.hpp"
 #include "driver/os/terminal.hpp"
@@ -16,11 +18,14 @@ std::string with_backslashes(std::string_view text, std::string_view special) {
   return escaped;
 }
 
-// nvcc keeps these quotes for the shell, and escapes a dollar sign itself.
+// nvcc keeps these quotes for the shell. It escapes a dollar sign itself, and an apostrophe too,
+// which must therefore stand outside them.
 std::string in_double_quotes(std::string_view word) {
   const bool is_plain = word.find_first_of(" \t,;&|<>()*?[]{}#~!'`\"\\") == std::string_view::npos;
   if (is_plain) return std::string(word);
-  return "\"" + with_backslashes(word, os::is_windows ? "\"" : "\"\\`") + "\"";
+  if (os::is_windows) return "\"" + with_backslashes(word, "\"") + "\"";
+  return boost::algorithm::replace_all_copy("\"" + with_backslashes(word, "\"\\`") + "\"", "'",
+                                            "\"'\"");
 }
 
 }  // namespace

@@ -81,3 +81,18 @@ def test_link_time_optimisation_with_several_architectures_in_the_profile(health
     healthy.ok("nvccw", "-dc", "-dlto", "app.cu")
     healthy.ok("nvccw", "-dlto", "app.o")
     assert {"sm_70", "sm_80"} <= healthy.device_code("a.out")
+
+
+def test_native_on_a_stand_in_for_a_toolkit_older_than_11_6(box):
+    real = rig.toolkit("12.4") / "bin/nvcc"
+    box.script(
+        "nvcc",
+        'case "$*" in\n'
+        f"  --help) {real} --help | sed \"s/'native',//\" ;;\n"
+        "  *=native*) echo \"nvcc fatal   : Value 'native' is not defined\" >&2; exit 1 ;;\n"
+        f'  *) exec {real} "$@" ;;\nesac',
+    )
+    box.fails("nvcc", "--fatbin", "-arch=native", "k.cu")
+    assert "[no-gpu]" in box.fails("nvccw", "--fatbin", "-arch=native", "k.cu").err
+    box.use_gpus("7.5", "8.6")
+    assert built(box, "--fatbin", "-arch=native") == {"sm_75", "sm_86"}

@@ -68,12 +68,12 @@ def test_a_bad_choice_of_the_callers_is_replaced_where_it_stands(healthy, way):
     (healthy.root / "new").mkdir()
     for name in ["gcc", "g++"]:
         (healthy.root / "new" / name).symlink_to(bad.with_name(bad.name.replace("g++", name)))
-    healthy.write("inner.rsp", f'-DONE=1 -ccbin "{bad}" -DTWO=\\"two\\"')
+    healthy.write("inner.rsp", f'-DONE=1 -ccbin "{bad}" -DTWO="1 + 1"')
     healthy.write("outer.rsp", "-O2 --options-file inner.rsp")
     healthy.write(
         "app.cu",
-        '#include <cstdio>\n#ifndef ONE\n#define ONE 1\n#define TWO "two"\n#endif\n'
-        'int main() { printf("%d %s", ONE, TWO); }\n',
+        "#include <cstdio>\n#ifndef ONE\n#define ONE 1\n#define TWO 2\n#endif\n"
+        'int main() { printf("%d %d", ONE, TWO); }\n',
     )
     arguments, variables = {
         "-ccbin": (["-ccbin", bad], {}),
@@ -86,7 +86,7 @@ def test_a_bad_choice_of_the_callers_is_replaced_where_it_stands(healthy, way):
     healthy.fails(healthy.nvcc, *arguments, "app.cu", "-o", "app", **variables)
     result = healthy.ok("nvccw", *arguments, "app.cu", "-o", "app", **variables)
     assert (result.out, result.err) == ("", "")
-    assert healthy.ok("./app").out == "1 two"
+    assert healthy.ok("./app").out == "1 2"
     assert not list(healthy.temp.iterdir())
 
 

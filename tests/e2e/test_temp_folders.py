@@ -8,10 +8,8 @@ def test_a_temp_folder_in_which_nvcc_cannot_work(healthy, name):
     folder = healthy.root / name
     if name != "missing":
         folder.mkdir()
-    spare = healthy.root / "spare"
-    spare.mkdir()
-    arrange = f"mount --bind {spare} /dev/shm; mount --bind -o ro {healthy.root}/read-only {healthy.root}/read-only;"
-    prefix = ["unshare", "-m", "sh", "-c", arrange + ' "$@"', "sh"] if name == "read-only" else []
+    arrange = 'mount --bind -o ro "$TMPDIR" "$TMPDIR"; "$@"'
+    prefix = ["unshare", "-m", "sh", "-c", arrange, "sh"] if name == "read-only" else []
     healthy.fails(*prefix, healthy.nvcc, "-c", "k.cu", TMPDIR=folder)
     healthy.ok(*prefix, "nvccw", "-c", "k.cu", TMPDIR=folder)
     assert not folder.exists() or not list(folder.iterdir())
@@ -50,6 +48,9 @@ def test_containers_that_share_a_temp_folder_and_process_ids(healthy):
             command, cwd=healthy.project / "first", env=healthy.environment(HOLD=1)
         )
         (healthy.project / "first/ready").read_text()
+        # nvcc looks for this mark and then makes it. The second build looks in between.
+        for mark in healthy.temp.glob("tmpxft_????????_????????"):
+            mark.unlink()
         healthy.ok(*command, cwd=healthy.project / "second")
         (healthy.project / "first/go").write_text("\n")
         return first.wait() == 0 and "first" in (healthy.project / "first/first.ptx").read_text()

@@ -155,13 +155,14 @@ def test_option_table_agrees_with_help(version):
 PIECES = [
     ["-O2"], ["-O", "3"], ["-g"], ["-G"], ["-lineinfo"], ["-w"], ["-m64"], ["-shared"], ["-MD"],
     ["-DA=1"], ["-D", "B=a b"], ['-DC="x,y"'], ["-UA"], ["-Ia b"], ["-I", "c,d"], ["-isystem=e"],
-    ["-std=c++17"], ["--std", "c++14"], ["-arch=sm_80"], ["-arch", "compute_70"], ["-arch=all-major"],
+    ["-std=c++17"], ["--std", "c++14"], ["-arch=sm_80"], ["-arch", "compute_70"],
     ["-gencode", "arch=compute_86,code=[sm_86,compute_86]"], ["-rdc=true"], ["-dlto"],
     ["-Xcompiler", "-fPIC,-Wall"], ["-Xcompiler=-Wl\\,-z"], ["-Xcompiler", "-ccbin"],
     ["-Xptxas", "-v"], ["-Xlinker", "-rpath,$ORIGIN"], ["-Xcudafe", "--diag_suppress=1"],
     ["-ccbin", "g++-11"], ["--compiler-bindir=/usr/bin"], ["-lm"], ["-L", "lib"], ["x.o"], ["x.a"],
     ["--options-file", "more.rsp"], ["-o", "-c"], ["--use_fast_math"], ["-maxrregcount=32"],
     ["-forward-unknown-to-host-compiler", "-fPIC"], ["-t2"], ["-cudart", "shared"], ["--keep"],
+    ["-arch=all-major"],
 ]  # fmt: skip
 
 
@@ -178,6 +179,6 @@ def test_generated_command_lines_give_the_same_steps(healthy):
         bare, wrapped = (healthy.run(p, *arguments, **variables) for p in [healthy.nvcc, "nvccw"])
         steps = [re.sub(r"tmpxft_\w{8}", "", result.out + result.err) for result in [bare, wrapped]]
         assert wrapped.returncode == bare.returncode, arguments
-        assert steps[1] == steps[0] if bare.returncode == 0 else steps[1].startswith(steps[0])
+        assert steps[1].split("nvccw: error: ")[0] == steps[0], arguments
         succeeded += bare.returncode == 0
     assert succeeded > 30
