@@ -1,8 +1,11 @@
 #include "driver/run/nvcc_role.hpp"
 
+#include <csignal>
+
 #include "driver/explain/failure_reporter.hpp"
 #include "driver/os/files.hpp"
 #include "driver/os/locks.hpp"
+#include "driver/os/platform.hpp"
 #include "driver/os/scratch.hpp"
 #include "driver/resolve/plan.hpp"
 #include "shims/compiler_caches.hpp"
@@ -16,6 +19,13 @@ namespace {
                                       arguments, machine.environment()));
 }
 
+// As measured on CUDA 12.4 and 13.0, which catch these two signals.
+os::ExitStatus status_of_stopped_nvcc(int signal) {
+  if (!os::is_windows && signal == SIGINT) return {.code = 2};
+  if (!os::is_windows && signal == SIGTERM) return {.code = 255};
+  return {.signal = signal};
+}
+
 void fill_scratch(const Plan& plan) {
   for (const auto& [name, content] : plan.scratch_files) {
     if (os::write_file(plan.scratch / name, content)) continue;
@@ -27,7 +37,7 @@ void fill_scratch(const Plan& plan) {
 
 }  // namespace
 
-os::ExitStatus act_as_nvcc(const Machine& machine, const Words& arguments) {
+os::ExitStatus act_as_nvcc(const Machine& machine, const Words& arguments) try {
   if (!has(Words{"", "0", "false"}, to_lower(machine.environment().get("NVCCW_DISABLE")))) {
     run_untouched(machine, arguments);
   }
@@ -52,6 +62,8 @@ os::ExitStatus act_as_nvcc(const Machine& machine, const Words& arguments) {
   os::print_error(reporter.conclude(status));
   if (status.ok() && !settings.empty()) os::print("nvccw settings " + settings + "\n");
   return status;
+} catch (const os::Interrupted& interrupted) {
+return status_of_stopped_nvcc(interrupted.signal);
 }
 
 }  // namespace nvccw

@@ -90,7 +90,7 @@ def real_compiles(root):
     command = [nvccw, "--fatbin", "-arch=all-major", "app.cu"]
     serial, parallel = medians(5, (box, command), (threaded, command))
     print(
-        f"five architectures, threads = 2       {parallel:7.0f} ms  {serial / parallel:.2f} x faster"
+        f"five architectures, threads = 2       {parallel:7.0f} ms  {parallel / serial:.2f} x serial"
     )
 
 

@@ -26,7 +26,7 @@ def facade(box, **variables):
 def test_activating_twice_is_once_and_can_be_undone(healthy, shell):
     start, activate = SHELLS[shell]
     if shell == "powershell":
-        healthy.link("pwsh", rig.conda("powershell", "powershell") / "bin/pwsh")
+        healthy.path.append(rig.conda("powershell", "powershell") / "bin")
         healthy.env["DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"] = 1
     healthy.env["XDG_DATA_HOME"] = healthy.root / AWKWARD_FOLDER
     healthy.env["CUDA_HOME"] = '/old $HOME `id` "q" \\'

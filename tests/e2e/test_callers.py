@@ -35,7 +35,7 @@ def test_pycuda(rejected):
 
 SOURCES = {
     "part.cu": "__device__ int part() { return 1; }\n",
-    "main.cu": "__device__ int part();\n__global__ void k(int* x) { *x = part(); }\nint main() {}\n",
+    "main.cu": "__device__ int part();\n__global__ void k() { part(); }\nint main() {}\n",
     "host.cpp": "#include <cuda_runtime_api.h>\nint main() { return CUDART_VERSION != 12040; }\n",
     "only.cu": "__global__ void k() {}\nint main() {}\n",
 }
@@ -81,6 +81,9 @@ def test_cmake(rejected, release, generator, project):
     rejected.ok(cmake, "--build", "build")
     rejected.ok("build/app")
     rejected.ok("build/host")
+    if project == "legacy":
+        # Under bare nvcc too, FindCUDA configures and links once more for its dependency lists.
+        assert "Building" not in rejected.ok(cmake, "--build", "build").out
     assert not re.search("Building|Linking", rejected.ok(cmake, "--build", "build").out)
 
 

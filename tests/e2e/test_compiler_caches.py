@@ -10,19 +10,19 @@ import rig
 class Ccache:
     name = "ccache"
 
-    def hits(self, box):
+    def hits_and_misses(self, box):
         counts = dict(
             line.split("\t") for line in box.ok("ccache", "--print-stats").out.splitlines()
         )
-        return int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"])
+        return int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"]), int(counts["cache_miss"])
 
 
 class Sccache:
     name = "sccache"
 
-    def hits(self, box):
+    def hits_and_misses(self, box):
         stats = json.loads(box.ok("sccache", "--show-stats", "--stats-format=json").out)["stats"]
-        return sum(stats["cache_hits"]["counts"].values())
+        return [sum(stats[kind]["counts"].values()) for kind in ["cache_hits", "cache_misses"]]
 
 
 @pytest.fixture(params=[Ccache, Sccache])
@@ -54,10 +54,11 @@ def test_hit_on_the_second_build_and_miss_after_the_profile_changes(rejected, ca
 
     def build(**variables):
         (rejected.project / "k.o").unlink(missing_ok=True)
-        before = cache.hits(rejected)
+        hits, misses = cache.hits_and_misses(rejected)
         rejected.ok(*command, **variables)
         machine_code = {name for name in rejected.device_code("k.o") if name.startswith("sm_")}
-        return machine_code, cache.hits(rejected) > before
+        hits_now, misses_now = cache.hits_and_misses(rejected)
+        return machine_code, hits_now > hits and misses_now == misses
 
     assert build() == ({"sm_52"}, False)
     assert build() == ({"sm_52"}, True)

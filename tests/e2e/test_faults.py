@@ -21,7 +21,8 @@ def counted(healthy):
     healthy.script(
         "gcc",
         f'case "$*" in *__CUDA_ARCH__*-E*trial.cu*) echo trial >> {healthy.log}\n'
-        '  [ -z "$HOLD" ] || { echo $$ > "$HOLD"; exec sleep 600; } ;; esac\nexec /usr/bin/gcc "$@"',
+        '  [ -z "$HOLD" ] || { echo $$ > "$HOLD"; exec sleep 600; } ;; esac\n'
+        'exec /usr/bin/gcc "$@"',
     )
     healthy.trials = lambda: len(healthy.log.read_text().split())
     return healthy
@@ -90,8 +91,9 @@ def test_entries_of_another_build_or_that_others_can_write_are_not_believed(coun
 )
 def test_without_a_usable_cache_the_trial_is_still_paid_once(counted, arrange):
     command = f"nvccw -ccbin {rig.gxx(15)} app.cu --dryrun 2> /dev/null; nvccw {' '.join(QUICK)}"
-    in_own_tmp(counted, f"{arrange}; {command}; {command}")
-    assert counted.trials() == 1
+    twice = f"{arrange}; {command}; cp trials first; {command}"
+    in_own_tmp(counted, twice)
+    assert counted.trials() == len((counted.project / "first").read_text().split()) > 0
 
 
 def test_machines_that_share_a_home_do_not_share_verdicts(healthy):

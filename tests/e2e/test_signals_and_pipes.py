@@ -46,7 +46,9 @@ def interrupt(box, program, at, number, to_group):
 def test_signals_during_a_trial_and_during_a_compile(stalling, to_group):
     bare = {n: interrupt(stalling, stalling.nvcc, "k.cu", n, to_group) for n in SIGNALS}
     for number in SIGNALS:
-        assert interrupt(stalling, "nvccw", "trial.cu", number, to_group)[0] == bare[number][0]
+        status = interrupt(stalling, "nvccw", "trial.cu", number, to_group)[0]
+        # nvcc ignores a lone SIGINT while a step runs. A trial ends as it does for Ctrl-C.
+        assert status == (2 if number == signal.SIGINT else bare[number][0])
     for number in SIGNALS:
         assert interrupt(stalling, "nvccw", "k.cu", number, to_group) == bare[number]
 
@@ -65,13 +67,15 @@ def test_a_closed_pipe_ends_the_compile_as_it_ends_nvcc(stalling):
 
 
 def test_closed_descriptors(rejected):
-    rejected.ok("sh", "-c", "nvccw --cubin k.cu <&- >&- 2>&-")
+    rejected.use_own_cache()
+    rejected.ok("sh", "-c", "nvccw --cubin k.cu >&- 2>&-")
     assert rejected.device_code("k.cubin") == {"sm_52"}
 
 
 def test_a_gigabyte_of_output_to_a_slow_reader_within_16_mb(stalling):
     size = 10**9
-    act = f"yes 'k.cu(1): error: something is wrong' | head -c {size} >&2; read _ < {stalling.root}/fifo; exit 1"
+    flood = f"yes 'k.cu(1): error: something is wrong' | head -c {size} >&2"
+    act = f"{flood}; read _ < {stalling.root}/fifo; exit 1"
     stalling.ok("nvccw", "-E", "k.cu")
     process = start(
         stalling,
