@@ -1,0 +1,94 @@
+#include "driver/machine/msvc/toolsets.hpp"
+
+#include "driver/base/json.hpp"
+#include "driver/os/files.hpp"
+
+namespace nvccw::msvc {
+namespace {
+
+// state.json holds one record, and vswhere prints a list of them.
+void add_recorded_installations(std::vector<fs::path>& installations, const std::string& text) {
+  const Json parsed = Json::parse(text, nullptr, false);
+  for (const auto& record : parsed.is_array() ? parsed : Json::array({parsed})) {
+    const auto path = record.find("installationPath");
+    if (path != record.end() && path->is_string()) {
+      add_new_path(installations, tidy_path(path->get<fs::path>()));
+    }
+  }
+}
+
+std::vector<fs::path> find_new_installations(const SystemView& view) {
+  std::vector<fs::path> found = look_in(view, tables().new_places);
+  for (const auto& record : look_in(view, tables().instance_places)) {
+    add_recorded_installations(found, os::read_file(record).value_or(""));
+  }
+  // Without -products, vswhere leaves out the Build Tools.
+  for (const auto& vswhere : look_in(view, tables().vswhere_places)) {
+    add_recorded_installations(
+        found, view.ask(vswhere, {"-products", "*", "-prerelease", "-format", "json", "-utf8"}));
+  }
+  return found;
+}
+
+std::optional<Toolset> new_toolset_at(const fs::path& root) {
+  Toolset toolset{tidy_path(root), Version::parse(root.filename().string())};
+  if (toolset.release().is_old() || !os::is_folder(root / "include")) return {};
+  return toolset;
+}
+
+// The cl is bin\Host<host>\<target>\cl.exe.
+std::optional<Toolset> new_toolset_around(const fs::path& program) {
+  return new_toolset_at(tidy_path(program / "../../../.."));
+}
+
+}  // namespace
+
+std::vector<Toolset> find_toolsets(const SystemView& view) {
+  std::vector<Toolset> found;
+  const auto add = [&](const std::optional<Toolset>& toolset) {
+    const auto is_same = [&](const Toolset& known) {
+      return os::is_same_file(known.root, toolset->root);
+    };
+    if (toolset && !compilers_of(*toolset).empty() && std::ranges::none_of(found, is_same)) {
+      found.push_back(*toolset);
+    }
+  };
+  for (const auto& installation : find_new_installations(view)) {
+    for (const auto& root : os::list_folder(installation / "VC/Tools/MSVC")) {
+      add(new_toolset_at(root));
+    }
+  }
+  for (const auto& folder : view.environment.folders("PATH")) {
+    if (os::is_file(folder / "cl.exe")) add(new_toolset_around(folder / "cl.exe"));
+  }
+  for (const auto& release : tables().releases) {
+    if (!release.is_old()) continue;
+    for (const auto& root : look_in(view, tables().old_places, release.toolset.text())) {
+      add(Toolset{root, release.toolset});
+    }
+  }
+  std::ranges::stable_sort(found, std::greater(), &Toolset::version);
+  return found;
+}
+
+std::vector<Cl> compilers_of(const Toolset& toolset) {
+  std::vector<Cl> found;
+  const bool is_old = toolset.release().is_old();
+  for (const auto& layout : is_old ? tables().old_compilers : tables().new_compilers) {
+    if (Cl cl{toolset, layout}; os::is_file(cl.program())) found.push_back(std::move(cl));
+  }
+  return found;
+}
+
+std::optional<Cl> recognise_cl(const fs::path& program, std::vector<Toolset> known) {
+  if (to_lower(program.filename().string()) != "cl.exe") return {};
+  if (const auto around = new_toolset_around(program)) known.push_back(*around);
+  for (const auto& toolset : known) {
+    for (auto& cl : compilers_of(toolset)) {
+      if (os::is_same_file(cl.program().parent_path(), program.parent_path())) return std::move(cl);
+    }
+  }
+  return {};
+}
+
+}  // namespace nvccw::msvc

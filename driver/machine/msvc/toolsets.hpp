@@ -1,0 +1,32 @@
+#pragma once
+
+#include "driver/machine/msvc/system_view.hpp"
+
+namespace nvccw::msvc {
+
+// One version of cl with its headers and libraries.
+struct Toolset {
+  fs::path root;  // VC up to 2015, then VC\Tools\MSVC\<version>
+  Version version;
+
+  [[nodiscard]] const Release& release() const { return release_of(version); }
+};
+
+// One of a toolset's programs named cl.exe.
+struct Cl {
+  Toolset toolset;
+  CompilerLayout layout;
+
+  [[nodiscard]] fs::path program() const {
+    return tidy_path(toolset.root / layout.folder / "cl.exe");
+  }
+};
+
+// Every toolset of every installation, newest first.
+std::vector<Toolset> find_toolsets(const SystemView& view);
+// Best first for each target.
+std::vector<Cl> compilers_of(const Toolset& toolset);
+// What `program` is, when it belongs to one of `known` or lies in a folder shaped like a toolset.
+std::optional<Cl> recognise_cl(const fs::path& program, std::vector<Toolset> known);
+
+}  // namespace nvccw::msvc
