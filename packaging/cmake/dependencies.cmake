@@ -22,3 +22,5 @@ foreach(header toml++/toml.h fmt/format.h nlohmann/json.hpp CLI/CLI.hpp xxhash.h
 endforeach()
 target_compile_definitions(nvccw_dependencies INTERFACE
   FMT_HEADER_ONLY TOML_HEADER_ONLY=0 BOOST_FILESYSTEM_VERSION=4)
+# After another file that includes toml++, it would compile to nothing.
+set_source_files_properties(config/toml_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -42,8 +42,8 @@ std::optional<Objection> library_objection(const HostCompiler& compiler, const T
                       {"__CUDACC_VER_BUILD__", toolkit.version.part(2)}};
   if (first_header_error(check, macros).empty()) return {};
   const std::string line = header.substr(code, header.find('\n', code) - code);
-  return Objection{true, fmt::format("its C++ library needs {} or newer (STL1002)",
-                                     between(line, "expected ", " or newer"))};
+  return Objection{true, fmt::format("its C++ library needs CUDA {} or newer (STL1002)",
+                                     between(line, "CUDA ", " or newer"))};
 }
 
 bool rejects_traditional_preprocessor(const Toolkit& toolkit) {

@@ -46,7 +46,7 @@ ExitStatus run_attached(const Command& command, OutputFilter& filter) {
   auto status = child.wait({&output, &error}, stop.event());
   // The console has sent its Ctrl-C to the child too, which gets time to remove its files.
   if (!status) status = child.wait({&output, &error}, nullptr, std::chrono::seconds(2));
-  if (stop.arrived() || !status) {
+  if (!status || stop.arrived(!status->ok())) {
     child.end_tree();
     return status ? ExitStatus{.code = status->code, .signal = SIGINT} : interrupted_status;
   }

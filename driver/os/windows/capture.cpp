@@ -38,7 +38,7 @@ Captured capture(const Command& command, std::chrono::seconds limit, const fs::p
   if (!child) return captured;
   const auto status = child->wait({&pipe}, stop.event(), limit);
   child->end_tree();
-  if (stop.arrived()) throw Interrupted{SIGINT};
+  if (stop.arrived(status && !status->ok())) throw Interrupted{SIGINT};
   captured.timed_out = !status;
   captured.status = status.value_or(ExitStatus{.code = 128 + SIGTERM, .signal = SIGTERM});
   return captured;

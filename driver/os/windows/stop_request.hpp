@@ -13,7 +13,11 @@ class StopRequest {
   StopRequest& operator=(const StopRequest&) = delete;
 
   [[nodiscard]] HANDLE event() const { return event_; }
-  [[nodiscard]] bool arrived() const { return WaitForSingleObject(event_, 0) == WAIT_OBJECT_0; }
+  // A child can fail of a Ctrl-C a moment before the console tells nvccw.
+  [[nodiscard]] bool arrived(bool child_failed) const {
+    constexpr DWORD moment_ms = 30;
+    return WaitForSingleObject(event_, child_failed ? moment_ms : 0) == WAIT_OBJECT_0;
+  }
 
  private:
   HANDLE event_;
