@@ -1,15 +1,35 @@
+#include "driver/commands/doctor/doctor_command.hpp"
 #include "driver/commands/explain_command.hpp"
+#include "driver/commands/fix/fix_command.hpp"
+#include "driver/commands/init_command.hpp"
 
 namespace nvccw {
 
 std::vector<Subcommand> diagnosis_commands() {
   return {
+      {.name = "doctor",
+       .summary = "Check that a kernel builds and runs, and show which tools work together",
+       .options = {json_option(),
+                   {.name = "report", .help = "For a bug report: leave out personal paths"}},
+       .run = run_doctor},
       {.name = "explain",
        .summary = "Explain a diagnostic's code, or find the causes in a build log (- for stdin)",
        .options = {json_option(), {.name = "markdown", .help = "Print every code as a page"}},
        .operands = Operands::optional_one,
        .operand_name = "CODE|FILE",
        .run = run_explain},
+      {.name = "fix",
+       .summary = "Install a missing compiler or toolkit from conda-forge, without root",
+       .options = {{.name = "yes", .help = "Install without asking"},
+                   {.name = "dry-run", .help = "Show the plan and install nothing"},
+                   {.name = "toolkit",
+                    .help = "Obtain this CUDA release, such as 12.9 or newest",
+                    .value_name = "RELEASE"}},
+       .run = run_fix},
+      {.name = "init",
+       .summary = "Write an nvccw.toml from what works here",
+       .options = {{.name = "force", .help = "Replace an nvccw.toml that is there"}},
+       .run = run_init},
   };
 }
 

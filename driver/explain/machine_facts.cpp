@@ -151,6 +151,7 @@ void add_situation_facts(Facts& facts, const Situation& situation) {
   const GpuFacts& gpu = situation.toolchain.gpu;
   facts["driver"] = gpu.driver.text();
   facts["driver_cuda"] = gpu.cuda.text();
+  if (!gpu.cuda.empty()) facts["driver_major"] = std::to_string(gpu.cuda.part(0));
   if (!gpu.gpus.empty()) facts["gpu_arch"] = fmt::format("sm_{}", gpu.gpus.front().capability);
   add_toolkit_facts(facts, situation.toolchain.toolkit);
   add_missing_part_facts(facts, situation.toolchain.toolkit);

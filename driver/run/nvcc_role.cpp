@@ -63,7 +63,7 @@ os::ExitStatus act_as_nvcc(const Machine& machine, const Words& arguments) try {
   if (status.ok() && !settings.empty()) os::print("nvccw settings " + settings + "\n");
   return status;
 } catch (const os::Interrupted& interrupted) {
-return status_of_stopped_nvcc(interrupted.signal);
+  return status_of_stopped_nvcc(interrupted.signal);
 }
 
 }  // namespace nvccw

@@ -68,9 +68,9 @@ Captured capture(const Command& command, std::chrono::seconds limit, const fs::p
   std::array<int, 2> pipe{};
   if (!is_executable(command.program) || pipe2(pipe.data(), O_CLOEXEC) != 0) return captured;
   // Where the caller has closed a standard stream, the pipe must not take its number.
-for (int& end : pipe) close(std::exchange(end, fcntl(end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)));
-const SignalRelay relay;
-const pid_t child = start(command, folder, relay, pipe[1]);
+  for (int& end : pipe) close(std::exchange(end, fcntl(end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)));
+  const SignalRelay relay;
+  const pid_t child = start(command, folder, relay, pipe[1]);
   close(pipe[1]);
   if (child < 0) {
     close(pipe[0]);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "driver/resolve/situation.hpp"
+
+// Faults that leave a plain compile working, and break some builds or their programs.
+namespace nvccw {
+
+// A real nvcc before nvccw's in PATH, and variables that name different toolkits.
+std::vector<Finding> environment_warnings(const Machine& machine);
+// A driver or GPU that does not suit the toolkit.
+std::vector<Finding> gpu_warnings(const Machine& machine, const Situation& situation);
+// CMake build folders in and below `folder` whose record differs from today's choice.
+std::vector<Finding> cmake_warnings(const Machine& machine, const fs::path& folder,
+                                    const Toolchain& toolchain);
+
+// Whether running `program` runs nvccw.
+bool leads_to_nvccw(const Machine& machine, const fs::path& program);
+
+}  // namespace nvccw

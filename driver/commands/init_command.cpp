@@ -1,0 +1,65 @@
+#include "driver/commands/init_command.hpp"
+
+#include <fmt/format.h>
+
+#include "config/schema.hpp"
+#include "driver/explain/catalogue.hpp"
+#include "driver/explain/host_finding.hpp"
+#include "driver/os/files.hpp"
+#include "driver/resolve/situation.hpp"
+
+namespace nvccw {
+namespace {
+
+// Versions and not paths, so that the file suits other machines and needs no trust.
+Facts working_settings(const Toolchain& toolchain, const HostCompiler& host) {
+  const std::string version =
+      host.family == "msvc" ? host.version.release().text() : std::to_string(host.version.part(0));
+  Facts settings{{"toolkit", Json(toolchain.toolkit.version.release().text()).dump()}};
+  if (!host.family.empty()) settings["host"] = Json(host.family + "-" + version).dump();
+  Words architectures;
+  for (const Gpu& gpu : toolchain.gpu.gpus) {
+    const std::string name = "sm_" + std::to_string(gpu.capability);
+    if (has(toolchain.toolkit.architectures, name)) add_once(architectures, Json(name).dump());
+  }
+  if (!architectures.empty()) settings["arch"] = "[" + join(architectures, ", ") + "]";
+  return settings;
+}
+
+std::string starter_profile(const Facts& settings) {
+  std::string text =
+      "# nvccw's settings for this folder and those below it. Every key is optional.\n"
+      "# `nvccw config` shows the settings in force, and `nvccw doctor` whether they work.\n";
+  std::string examples;
+  for (const Key& key : profile_keys()) {
+    const std::string value = fact(settings, key.name);
+    if (value.empty()) {
+      examples += fmt::format("\n# {}\n# {} = {}\n", key.help, key.name, key.example);
+    } else {
+      text += fmt::format("\n# {}\n{} = {}\n", key.help, key.name, value);
+    }
+  }
+  return text + examples;
+}
+
+}  // namespace
+
+int run_init(const Machine& machine, const CommandInput& input) {
+  const fs::path file = machine.state.working_folder / "nvccw.toml";
+  if (os::path_exists(file) && !input.has_option("force"))
+    throw Failure(finding_for("profile-exists", {}));
+  const Situation situation = gather_situation(machine, {"program.cu"});
+  const Toolchain& toolchain = situation.toolchain;
+  const Candidate* chosen = toolchain.host.chosen();
+  if (chosen == nullptr) {
+    throw Failure(no_host_finding(toolchain, situation.profile, Distribution::of_this_machine()));
+  }
+  if (!os::write_file(file, starter_profile(working_settings(toolchain, chosen->compiler)))) {
+    throw Failure({.code = "cannot-write", .summary = "cannot write " + file.string()});
+  }
+  os::print(fmt::format("Wrote {}: {} with {}\n", file.string(), toolchain.toolkit.name(),
+                        chosen->compiler.name()));
+  return 0;
+}
+
+}  // namespace nvccw

@@ -1,0 +1,135 @@
+#include "driver/explain/diagnose.hpp"
+#include "driver/explain/explain_failure.hpp"
+#include "driver/explain/flood_fold.hpp"
+#include "tests/unit/support.hpp"
+
+namespace nvccw {
+namespace {
+
+std::optional<Facts> captures_of(std::string_view pattern, const std::string& text) {
+  const auto match = Pattern(pattern).find(Passage(text));
+  return match ? std::optional(match->captures) : std::nullopt;
+}
+
+std::string live_code(std::string_view output, const Situation& situation) {
+  const auto causes = causes_in(output, situation);
+  return causes.empty() ? "" : causes.front().diagnostic->code;
+}
+
+Situation situation_with_host(const std::string& target) {
+  Situation situation;
+  situation.toolchain.toolkit = {.root = "cuda", .version = {{12, 4}}};
+  situation.toolchain.host.candidates = {{{.family = "msvc", .target = target}, Standing::chosen}};
+  return situation;
+}
+
+}  // namespace
+
+TEST_CASE("a pattern ignores case, slashes and gaps that it does not ask for") {
+  CHECK(captures_of("crt/host_config.h", "CRT\\Host_con\nfig.h"));
+  CHECK(captures_of(" math.h", "error: math.h"));
+  CHECK_FALSE(captures_of(" math.h", "error: mymath.h"));
+  CHECK(captures_of("a*z", "abcz"));
+  CHECK_FALSE(captures_of("a*z", "ab cz"));
+  CHECK(captures_of("a**z", "ab cz"));
+  CHECK(captures_of("cl[.exe|] in", "cl in"));
+  CHECK_FALSE(captures_of("second", "first\nsecond"));
+  CHECK_THROWS_AS(Pattern("[a|b"), std::invalid_argument);
+}
+
+TEST_CASE("a capture keeps its spelling") {
+  CHECK(captures_of("option '{x}", "option '-W\nl,a b' more") == Facts{{"x", "-Wl,a b"}});
+  CHECK(captures_of("error: {x}", "error: Dir/A.h: No such") == Facts{{"x", "Dir/A.h"}});
+  CHECK(captures_of("than {#x}", "than 12.4. Then") == Facts{{"x", "12.4"}});
+}
+
+TEST_CASE("a line of a message is left out when its facts are unknown") {
+  const Facts facts{{"cuda", "12.4"}, {"first", "12.10"}, {"empty", ""}};
+  CHECK(fill_in("CUDA {cuda}", facts) == "CUDA 12.4");
+  CHECK(fill_in("{?cuda < first}{?!empty}old", facts) == "old");
+  CHECK_FALSE(fill_in("{empty}", facts));
+  CHECK_FALSE(fill_in("{?cuda < absent}old", facts));
+}
+
+TEST_CASE("a log reads the same in pieces of any size") {
+  const std::string log =
+      "\x1b[1mnvcc fatal   : Unsupported gpu\r\n  architecture 'compute_89'\r\n";
+  LogScanner scanner;
+  for (const char& letter : log) scanner.feed({&letter, 1});
+  const auto causes = diagnose(scanner.finish());
+  REQUIRE(causes.size() == 1);
+  CHECK(fact(causes.front().facts, "sm") == "sm_89");
+}
+
+TEST_CASE("each entry of the catalogue is complete") {
+  Words codes;
+  for (const auto& diagnostic : catalogue().diagnostics) {
+    CAPTURE(diagnostic.code);
+    CHECK_FALSE(has(codes, diagnostic.code));
+    codes.push_back(diagnostic.code);
+    CHECK_FALSE(diagnostic.title.empty());
+    CHECK_FALSE(diagnostic.text.empty());
+    CHECK_FALSE(diagnostic.finding({}).help.empty());
+    CHECK_FALSE(diagnostic.finding({{"live", "yes"}}).help.empty());
+    for (const auto& hidden : diagnostic.hides) CHECK(catalogue().find(hidden) != nullptr);
+    CHECK_FALSE(contains(join(diagnostic.help, " "), "allow-unsupported"));
+  }
+}
+
+TEST_CASE("the compiler's target tells the two causes of one crash apart") {
+  const std::string crash = "nvcc error : 'cudafe++' died with status 0xC0000005";
+  CHECK(live_code(crash, situation_with_host("x86-windows")) == "x86-cl");
+  CHECK(live_code(crash, situation_with_host("x86_64-windows")) == "frontend-crash");
+}
+
+TEST_CASE("a missing cicc is named whatever the shell said") {
+  Situation situation = situation_with_host("x86_64-windows");
+  const std::string shell =
+      "Le chemin d'acc\x8as sp\x82"
+      "cifi\x82 est introuvable.\r\n";
+  CHECK(live_code(shell, situation).empty());
+  situation.toolchain.toolkit.missing = {{"cicc"}};
+  CHECK(live_code(shell, situation) == "toolkit-part-missing");
+  CHECK(live_code("k.cu(1): error: expected a \";\"", situation).empty());
+  situation.toolchain.toolkit.missing = {{"cicc", "other (CUDA 12.9)"}};
+  CHECK(live_code("sh: 1: cicc: not found", situation) == "mixed-toolkit-versions");
+}
+
+TEST_CASE("a silent failure is put down to a temp folder that could not be replaced") {
+  Situation situation = situation_with_host("x86_64-windows");
+  situation.temp = {.problem = "is not set", .usable = "spare"};
+  CHECK(live_code("", situation).empty());
+  situation.temp.usable.clear();
+  CHECK(live_code("", situation) == "temp-dir");
+}
+
+TEST_CASE("a transcript keeps both ends within its bounds") {
+  Transcript transcript;
+  transcript.add("first\n");
+  for (int block = 0; block < 100; ++block) transcript.add(std::string(65536, 'x'));
+  transcript.add("last\n");
+  CHECK(transcript.text().size() <= 3 * Transcript::part_size + 2);
+  CHECK(transcript.text().starts_with("first\n"));
+  CHECK(transcript.text().ends_with("last\n"));
+}
+
+TEST_CASE("a flood is folded only into a file that has all of it") {
+  const testing::Tree tree;
+  const std::string output = "before\ncause\n1\n2\n3\n4\n5\n";
+  const auto shown_with = [&](const fs::path& folder) {
+    FloodFold fold(folder, [](std::string_view line) { return line == "cause"; });
+    Transcript transcript;
+    std::string shown;
+    for (const char& letter : output) {
+      shown += fold.pass({&letter, 1}, transcript);
+      transcript.add({&letter, 1});
+    }
+    return shown + fold.finish();
+  };
+  CHECK(
+      shown_with(tree.root() / "logs").starts_with("before\ncause\n1\n2\n3\nnvccw: 2 more lines"));
+  CHECK(os::read_file(os::list_folder(tree.root() / "logs").at(0)) == output);
+  CHECK(shown_with(tree.add("a-file") / "logs") == output);
+}
+
+}  // namespace nvccw

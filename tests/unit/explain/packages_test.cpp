@@ -1,0 +1,74 @@
+#include "driver/explain/packages.hpp"
+
+#include "driver/commands/fix/needs.hpp"
+#include "driver/os/platform.hpp"
+#include "tests/unit/support.hpp"
+
+namespace nvccw {
+namespace {
+
+std::string gcc_for(std::string_view os_release, int newest) {
+  return gcc_install_command(Distribution::from_os_release(os_release), VersionRange{3, newest});
+}
+
+std::string toolkit_for(int capability, const Version& driver) {
+  return toolkit_installation("", {.cuda = driver, .gpus = {{"GPU", capability}}}).what;
+}
+
+}  // namespace
+
+TEST_CASE("the command for a compiler suits the distribution and the toolkit") {
+  CHECK(gcc_for("ID=debian\nVERSION_ID=\"13\"\n", 13) == "sudo apt install g++-13");
+  CHECK(gcc_for("ID=debian\nVERSION_ID=\"13\"\n", 14) == "sudo apt install g++");
+  CHECK(gcc_for("ID=debian\nVERSION_ID=\"13\"\n", 11).empty());
+  CHECK(gcc_for("ID=pop\nID_LIKE=\"ubuntu debian\"\nVERSION_ID=\"24.04\"", 11) ==
+        "sudo apt install g++-11");
+  CHECK(gcc_for("VERSION_ID=42\nID=fedora\n", 14) == "sudo dnf install gcc14-c++");
+  CHECK(gcc_for("ID=rocky\nID_LIKE=\"rhel centos fedora\"\nVERSION_ID=9.4", 12) ==
+        "sudo dnf install gcc-c++");
+  CHECK(gcc_for("ID=manjaro\nID_LIKE=arch\n", 14) == "sudo pacman -S gcc14");
+  CHECK(gcc_for("ID=opensuse-tumbleweed\nID_LIKE=\"opensuse suse\"", 13) ==
+        "sudo zypper install gcc13-c++");
+  CHECK(gcc_for("ID=nixos\n", 13).empty());
+}
+
+TEST_CASE("the MSVC component is the newest that the toolkit accepts") {
+  CHECK(contains(msvc_install_help(VersionRange{1910, 1939}).at(0), "VC.14.38.17.8.x86.x64"));
+  CHECK(contains(msvc_install_help(VersionRange{1910, 1929}).at(1), "MSVC v142"));
+  CHECK(contains(msvc_install_help(VersionRange{1400, 1500}).at(0), "Visual Studio 2008"));
+  CHECK(visual_studio_name(1600) == "Visual Studio 2010");
+}
+
+TEST_CASE("a part is installed the way its toolkit was") {
+  Facts facts{{"header", "cublas_v2.h"}};
+  add_part_facts(facts);
+  const auto command = [&](std::string_view os_release, const fs::path& root) {
+    return part_install_command(Distribution::from_os_release(os_release),
+                                {.root = root, .version = {{99, 1, 5}}}, facts);
+  };
+  CHECK(contains(command("", "/env/site-packages/nvidia/cu99"), "cuda-toolkit[cublas]==99.1.*"));
+  CHECK(command("ID=debian", "/elsewhere/cuda").empty());
+  if (os::is_windows) return;
+  CHECK(command("ID=ubuntu", "/usr/local/cuda-99.1") ==
+        "sudo apt install --reinstall libcublas-dev-99-1");
+  CHECK(command("ID=fedora", "/usr/local/cuda-99.1") == "sudo dnf install libcublas-devel-99-1");
+}
+
+TEST_CASE("fix picks a toolkit that the GPU and the driver can use") {
+  CHECK(toolkit_installation("", {}).what == "CUDA 12.9");
+  CHECK(toolkit_for(61, {{13, 0}}) == "CUDA 12.9");
+  CHECK(toolkit_for(86, {{12, 7}}) == "CUDA 12.6");
+  CHECK(toolkit_for(110, {{13, 1}}) == "CUDA 13.0");
+  CHECK(toolkit_installation("12.4.131", {}).packages.back() == "cuda-version=12.4");
+  CHECK(testing::failure_of([] { toolkit_installation("11.8", {}); }).code == "fix-failed");
+  CHECK(testing::failure_of([] { toolkit_installation("../x", {}); }).code == "fix-failed");
+}
+
+TEST_CASE("fix picks the compiler that the profile names, or else gcc") {
+  CHECK(compiler_installation("", VersionRange{3, 13}).what == "gcc 13");
+  CHECK(compiler_installation("g++-11", VersionRange{3, 13}).what == "gcc 11");
+  CHECK(compiler_installation("clang", VersionRange{3, 17}).packages == Words{"clangxx=17"});
+  CHECK(testing::failure_of([] { compiler_installation("nvc++", {}); }).code == "fix-failed");
+}
+
+}  // namespace nvccw
