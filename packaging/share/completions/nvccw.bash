@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# Made by packaging/generate/generate.py.
+_nvccw() {
+  local words="" current=${COMP_WORDS[COMP_CWORD]}
+  case "${COMP_WORDS[1]} ${COMP_WORDS[COMP_CWORD - 1]}" in
+    "doctor "*) words="--json --report --help" ;;
+    "explain "*) words="--json --markdown --help host-too-new host-too-old host-missing host-unusable host-substituted libstdcxx-mismatch glibc-header-conflict host-headers-too-new bad-pair isystem-usr-include mixed-toolkit-versions toolkit-part-missing toolkit-headers-missing cuda-libs-not-found nvlink-empty-archive arch-too-new arch-too-old arch-native arch-unknown ptx-newer-than-driver driver-too-old no-kernel-image host-flag-to-nvcc option-too-new ccbin-duplicated option-duplicated std-unsupported out-of-memory disk-full temp-dir frontend-crash cl-not-in-path cl-path-vs-ccbin vcvars-failed vcvars-not-found x86-cl host-targets-unsupported-os msvc-stl-version-check msvc-traditional-preprocessor msvc-sdk-paths-missing non-ascii-path code-page cudalink-target no-toolkit toolkit-not-installed host-not-installed profile-invalid profile-untrusted profile-exists options-file cannot-start cannot-read cannot-write no-gpu check-failed gpu-check-failed no-data-folder facade-toolkit-gone facade-differs no-host-compiler setup-failed fix-failed stale-cache shadowed-shim conflicting-variables stale-cmake-folder usage internal-error" ;;
+    "fix "*) words="--yes --dry-run --toolkit --help" ;;
+    "init "*) words="--force --help" ;;
+    "plan "*) words="--json --help" ;;
+    "list "*) words="--json --help" ;;
+    "config "*) words="--json --help" ;;
+    "trust "*) words="--revoke --help" ;;
+    "env --shell") words="sh bash zsh fish powershell cmd" ;;
+    "env "*) words="--shell --undo --no-project --json --help" ;;
+    "run "*) words="--help" ;;
+    "setup "*) words="--undo --print --help" ;;
+    "help "*) words="--help" ;;
+    "version "*) words="--help" ;;
+  esac
+  if ((COMP_CWORD == 1)); then words="doctor explain fix init plan list config trust env run setup help version"; fi
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current"; compgen -f -- "$current")
+}
+complete -o filenames -F _nvccw nvccw

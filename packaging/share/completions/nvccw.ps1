@@ -1,0 +1,26 @@
+# Made by packaging/generate/generate.py.
+Register-ArgumentCompleter -Native -CommandName nvccw, nvccw.exe -ScriptBlock {
+    param($current, $command, $cursor)
+    $words = @{
+        '' = 'doctor explain fix init plan list config trust env run setup help version'
+        'doctor' = '--json --report --help'
+        'explain' = '--json --markdown --help host-too-new host-too-old host-missing host-unusable host-substituted libstdcxx-mismatch glibc-header-conflict host-headers-too-new bad-pair isystem-usr-include mixed-toolkit-versions toolkit-part-missing toolkit-headers-missing cuda-libs-not-found nvlink-empty-archive arch-too-new arch-too-old arch-native arch-unknown ptx-newer-than-driver driver-too-old no-kernel-image host-flag-to-nvcc option-too-new ccbin-duplicated option-duplicated std-unsupported out-of-memory disk-full temp-dir frontend-crash cl-not-in-path cl-path-vs-ccbin vcvars-failed vcvars-not-found x86-cl host-targets-unsupported-os msvc-stl-version-check msvc-traditional-preprocessor msvc-sdk-paths-missing non-ascii-path code-page cudalink-target no-toolkit toolkit-not-installed host-not-installed profile-invalid profile-untrusted profile-exists options-file cannot-start cannot-read cannot-write no-gpu check-failed gpu-check-failed no-data-folder facade-toolkit-gone facade-differs no-host-compiler setup-failed fix-failed stale-cache shadowed-shim conflicting-variables stale-cmake-folder usage internal-error'
+        'fix' = '--yes --dry-run --toolkit --help'
+        'init' = '--force --help'
+        'plan' = '--json --help'
+        'list' = '--json --help'
+        'config' = '--json --help'
+        'trust' = '--revoke --help'
+        'env --shell' = 'sh bash zsh fish powershell cmd'
+        'env' = '--shell --undo --no-project --json --help'
+        'run' = '--help'
+        'setup' = '--undo --print --help'
+        'help' = '--help'
+        'version' = '--help'
+    }
+    $before = @($command.CommandElements | Select-Object -Skip 1 |
+        Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { "$_" })
+    $place = if ($before) { "$($before[0]) $($before[-1])" } else { '' }
+    if (-not $words.ContainsKey($place)) { $place = $before[0] }
+    "$($words[$place])".Split(' ') | Where-Object { $_ -and $_.StartsWith($current) }
+}
