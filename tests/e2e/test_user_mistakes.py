@@ -62,11 +62,7 @@ MISTAKES = {
     "misspelt Thrust header": ("#include <thrust/sortt.h>", PTX, "No such file"),
     "asm operand": (KERNEL % 'asm("mov.b32 %0, 0;" : "=r"(x));', PTX, "asm operand type size"),
     "asm syntax": (KERNEL % 'asm("mov.b32 -;");', CUBIN, "Parsing error"),
-    "too much shared memory": (
-        KERNEL % "__shared__ volatile int s[20000]; s[(int)*x] = x[1]; *x = s[threadIdx.x];",
-        CUBIN,
-        "too much shared",
-    ),
+    "too much constant memory": ("__constant__ int c[20000] = {1};", CUBIN, "too much"),
     "too many registers": (
         "__device__ __noinline__ void g(double* x) { double a[40];\n#pragma unroll\n"
         "for (int i = 0; i < 40; ++i) a[i] = x[i]; __syncthreads();\n#pragma unroll\n"
