@@ -63,11 +63,14 @@ LOGS = {
         "/usr/include/c++/9/cmath:45:15: schwerwiegender Fehler: math.h: Datei nicht gefunden",
     ],
     "libstdcxx-mismatch": [
+        "io.cpp:12: undefined reference to `std::__cxx11::basic_ostringstream<char, "
+        "std::char_traits<char>, std::allocator<char> >::basic_ostringstream()'",
         "io.cpp:(.text+0x5e): undefined reference to `std::__throw_bad_array_new_length()'",
         "io.cpp:(.text+0x5e): référence indéfinie vers « __cxa_call_terminate »",
         "./app: /opt/lib/libstdc++.so.6: version `GLIBCXX_3.4.32' not found (required by ./app)",
     ],
     "mixed-toolkit-versions": [
+        "k.o: undefined reference to `__cudaRegisterFatBinaryEnd'",
         "ptxas /tmp/tmpxft_1-6_k.ptx, line 9; fatal   : Unsupported .version 8.8; current version "
         "is '8.4'",
         'k.cudafe1.stub.c:13:27: error: macro "__cudaLaunch" passed 2 arguments, but takes just 1',
@@ -90,6 +93,8 @@ LOGS = {
         "/usr/bin/ld: cannot find -lcuda: No such file or directory",
         "/usr/bin/ld: -lcudart kann nicht gefunden werden",
         "/usr/bin/ld: 找不到 -lcublas",
+        "k.o: undefined reference to `__cudaRegisterFatBinaryEnd'\n"
+        "k.o: undefined reference to `__cudaUnregisterFatBinary'",
         "LINK : fatal error LNK1181: impossible d'ouvrir le fichier en entrée 'cudart.lib'",
     ],
     "nvlink-empty-archive": ["nvlink fatal   : Could not open input file '/usr/lib64/librt.a'"],
@@ -176,6 +181,7 @@ LOGS = {
 }
 
 INNOCENT = [
+    '/usr/include/c++/12/array(9): error: identifier "std::__x" is undefined in device code',
     'k.cu(3): error: identifier "__is_ready" is undefined',
     "k.cu:1:10: fatal error: mymath.h: No such file or directory",
     "k.cu:1:10: fatal error: cuda/helpers.h: No such file or directory",

@@ -140,7 +140,7 @@ Json without_personal_paths(Json report, const os::ProcessState& state) {
   if (state.working_folder != os::home_folder(state.environment))
     add_folder(state.working_folder, "PROJECT");
   // A folder inside another is replaced first.
-  std::stable_sort(masks.begin(), masks.end(), [](const auto& one, const auto& other) {
+  std::sort(masks.begin(), masks.end(), [](const auto& one, const auto& other) {
     return one.first.size() > other.first.size();
   });
   for (const char* variable : {"USER", "LOGNAME", "USERNAME"}) {

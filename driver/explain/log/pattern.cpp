@@ -109,7 +109,7 @@ class Pattern::Search {
     const bool follows_gap = index > 0 && steps_[index - 1].kind == Kind::gap;
     for (const size_t start = at; !matches(index + 1, at);) {
       const bool is_stopped =
-          (passage_.gap_before(at) & stops) != 0 && !(follows_gap && at == start);
+          (passage_.gap_before(at) & stops) != 0 && (at > start || !follows_gap);
       if (is_stopped || at == passage_.letters().size()) return false;
       if (!first_try(index, ++at)) return false;
     }
