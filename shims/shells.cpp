@@ -4,6 +4,8 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "driver/base/finding.hpp"
+#include "driver/os/code_page.hpp"
 #include "driver/os/platform.hpp"
 
 namespace nvccw {
@@ -32,8 +34,15 @@ std::string quote_for_powershell(std::string_view word) {
   return "[Text.Encoding]::UTF8.GetString([byte[]](" + join(bytes, ",") + "))";
 }
 
-// Each line reaches cmd as the value of a for variable, which is not parsed again.
-std::string quote_for_cmd(std::string_view word) { return std::string(word); }
+// Each line reaches cmd as the value of a for variable, which is not parsed again. cmd decodes it
+// in the console's code page.
+std::string quote_for_cmd(std::string_view word) {
+  if (auto bytes = os::in_console_code_page(word)) return *std::move(bytes);
+  throw Failure({.code = "setup-failed",
+                 .summary = "this console's code page lacks letters that activation has to set",
+                 .notes = {std::string(word)},
+                 .help = {"run chcp 65001 first, or use nvccw run -- cmd"}});
+}
 
 constexpr auto shells = std::to_array<Shell>({
     {"sh", quote_for_sh, "export {}={};", "unset {};"},

@@ -87,6 +87,8 @@ class ViewBuilder {
   void add_programs() {
     for (const auto& folder : parts_.tools) link_entries("bin", folder, cuda_programs);
     link_libraries_beside("bin", toolkit_.nvcc.parent_path());
+    // Where the installer and the wheels keep the DLLs from CUDA 13 on.
+    if (os::is_windows) link_entries("bin", toolkit_.nvcc.parent_path(), {"x64", "x86_64"});
   }
 
   void add_nvvm() {

@@ -1,11 +1,29 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
+// On other systems the registry is empty and takes no writes.
 namespace nvccw::os {
 
 // A text value under SOFTWARE: the machine's, in the 32-bit view and then the 64-bit one, else the
-// user's. Empty when absent, and on every other system.
+// user's. Empty when absent.
 std::string registry_value(const std::string& key, const std::string& name);
+
+// An environment variable as Windows keeps it for the programs that it starts.
+struct StoredVariable {
+  std::string text;
+  bool expands = false;  // %NAME% in it stands for another variable
+
+  bool operator==(const StoredVariable& other) const = default;
+};
+
+std::optional<StoredVariable> user_variable(const std::string& name);
+// The system's own PATH, expanded, which comes before the user's.
+std::string system_search_path();
+// No value removes the variable. False when the registry refuses.
+bool store_user_variable(const std::string& name, const std::optional<StoredVariable>& value);
+// Makes Explorer hand the stored variables to the programs that it starts from now on.
+void announce_stored_variables();
 
 }  // namespace nvccw::os

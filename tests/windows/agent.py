@@ -50,6 +50,7 @@ def values(view, key):
 
 
 def forget_values():
+    written.extend(("user", "Environment", name) for name in values("user", "Environment"))
     while written:
         view, key, name = written.pop()
         with open_key(view, key) as opened, contextlib.suppress(FileNotFoundError):

@@ -1,6 +1,7 @@
 import pytest
 import windows_rig
 from pc import Pc, started_agent
+from products import old_toolkit, visual_studio_2022
 
 
 @pytest.fixture(scope="session")
@@ -13,5 +14,13 @@ def agent():
 
 @pytest.fixture
 def pc(agent):
+    agent.ask("forget_values")
     yield Pc(agent)
     agent.ask("forget_values")
+
+
+@pytest.fixture
+def vs2022(pc):
+    """Stand-ins for CUDA 12.1 and a Visual Studio that suits it. Returns its prompt's folders."""
+    old_toolkit(pc, "12.1", 1939)
+    return visual_studio_2022(pc)

@@ -179,6 +179,12 @@ def windows_sdk(pc, version):
     return folders
 
 
+def visual_studio_2022(pc):
+    """With toolset 14.38 and an SDK. Returns the folders of its prompt."""
+    sdk = windows_sdk(pc, "10.0.22621.0")
+    return visual_studio(pc, 2022, "14.38.33130", sdk=sdk) + sdk
+
+
 def old_toolkit(pc, release, newest_cl, root=None, cicc=r"nvvm\bin", path=None, **settings):
     """A stand-in for a toolkit. `path` is the folder that its nvcc.profile adds to PATH."""
     root = root or rf"C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v{release}"

@@ -20,14 +20,6 @@ def host_reasons(pc, *arguments):
     return [reason["text"] for reason in reasons if reason["subject"] == "host"]
 
 
-@pytest.fixture
-def vs2022(pc):
-    """CUDA 12.1 and a Visual Studio that suits it. Returns the folders of its prompt."""
-    old_toolkit(pc, "12.1", 1939)
-    sdk = windows_sdk(pc, SDK)
-    return visual_studio(pc, 2022, "14.38.33130", sdk=sdk) + sdk
-
-
 def test_each_gate_rejects_a_toolset_without_a_trial(pc):
     old_toolkit(pc, "12.1", 1941)
     windows_sdk(pc, SDK)

@@ -6,16 +6,13 @@ import subprocess
 import pytest
 import windows_rig
 from pc import NVCCW
-from products import old_toolkit, visual_studio, windows_sdk
 
 PIECES = [*'ab=,%^&|<>()!*?;\'\t\n é李😀"""\\\\\\  ', '\\"', '""', "\\\\", "%PATH%", "C:\\a b\\"]
 
 
 @pytest.fixture
-def ready(pc):
-    old_toolkit(pc, "12.1", 1939)
-    sdk = windows_sdk(pc, "10.0.22621.0")
-    (visual_studio(pc, 2022, "14.38.33130") + sdk).enter(pc)
+def ready(pc, vs2022):
+    vs2022.enter(pc)
     return pc
 
 

@@ -2,16 +2,11 @@
 
 import pytest
 from pc import KERNEL, NVCCW
-from products import old_toolkit, real_toolkit, visual_studio, windows_sdk
+from products import old_toolkit, real_toolkit, visual_studio, visual_studio_2022
 
 ELF = b"\x7fELF"
 PTX = ".version 8.0\n.target sm_80\n.address_size 64\n.visible .entry empty() { ret; }\n"
 FROM_PTX = ["--cubin", "-arch=sm_80", "k.ptx"]
-
-
-def visual_studio_2022(pc):
-    sdk = windows_sdk(pc, "10.0.22621.0")
-    return visual_studio(pc, 2022, "14.38.33130", sdk=sdk) + sdk
 
 
 @pytest.fixture
@@ -37,6 +32,11 @@ def test_from_a_plain_prompt(pc, nvcc):
     pc.ok(NVCCW, "app.cu", "-o", "app.exe")
     assert "cudadevrt.lib" in pc.read("app.exe")
     assert "vcvars" not in pc.calls()
+
+    facade = pc.report("env", "--json")["CUDA_HOME"]
+    pc.ok(rf"{facade}\bin\nvcc.exe", *FROM_PTX, "-o", "again.cubin", VIRTUAL_ENV=None)
+    assert pc.read("again.cubin") == pc.read("k.cubin")
+    assert pc.file(rf"{facade}\bin\x86_64\cudart64_13.dll").exists()
 
 
 def test_in_a_developer_prompt_the_results_equal_bare_nvccs(pc, nvcc):

@@ -1,5 +1,7 @@
 """The four Windows stories, each on a PC laid out as that user's was. The tools are stand-ins."""
 
+import re
+
 import products
 from pc import HOME, KERNEL, NVCCW
 from products import old_toolkit, old_visual_studio, visual_studio, windows_sdk
@@ -121,3 +123,24 @@ def test_story_5_a_profile_names_the_version(pc):
         pc.write("nvccw.toml", f'host = "{name}"\n')
         pc.ok(NVCCW, *CUDALINK, "k.cu", PATH=";".join([*other.path, *pc.path]))
         assert pc.read("out.cubin") == f"sm_20 by {wanted.cl}"
+
+
+def test_story_5_setup_gives_cudalink_a_working_pair(pc):
+    """Mathematica cannot be installed, so CUDALink's batch file is replayed with the settings."""
+    _, _, vs2013 = story_5(pc)
+    init = pc.write(rf"{HOME}\AppData\Roaming\Mathematica\Kernel\init.m", "(* mine *)\r\n")
+    pc.ok(NVCCW, "setup", "mathematica")
+    settings = dict(re.findall(r'"(X?CompilerInstallation)" -> "(.*?)"', pc.read(init)))
+    toolkit, studio = (
+        settings[x + "CompilerInstallation"].replace("\\\\", "\\") for x in ["", "X"]
+    )
+    assert studio == rf"{products.X86_PROGRAMS}\Microsoft Visual Studio 12.0"
+    assert pc.file(rf"{toolkit}\..\include\cuda_runtime.h").exists()
+    assert pc.file(rf"{toolkit}\..\lib\x64\cudart.lib").exists()
+    script = rf'call "{studio}\VC\bin\amd64\vcvars64.bat"'
+    pc.write("build.bat", f'{script}\r\n"{toolkit}\\nvcc.exe" {" ".join(CUDALINK)} k.cu 2>&1\r\n')
+    pc.ok("cmd /c build.bat")
+    assert pc.read("out.cubin") == f"sm_20 by {vs2013.cl}"
+
+    pc.ok(NVCCW, "setup", "--undo", "mathematica")
+    assert pc.file(init).read_bytes() == b"(* mine *)\r\n"

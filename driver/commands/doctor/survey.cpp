@@ -64,6 +64,7 @@ Json machine_json(const Machine& machine) {
       {"gpus", gpu.gpus},
       {"toolkits", Json::array()},
       {"compilers", Json::array()}};
+  if (os::is_windows) report["sdks"] = describe_windows_sdks(machine);
   return report;
 }
 

@@ -4,6 +4,7 @@
 
 #include "driver/machine/gnu_compilers.hpp"
 #include "driver/machine/msvc/compilers.hpp"
+#include "driver/machine/msvc/sdks.hpp"
 #include "driver/os/files.hpp"
 #include "driver/os/registry.hpp"
 
@@ -49,6 +50,15 @@ HostCompiler identify_msvc(const Machine& machine, const std::string& name,
 
 std::vector<HostCompiler> find_msvc_compilers(const Machine& machine, const HostContext& context) {
   return msvc::list_compilers(view_of(machine), context.sdk);
+}
+
+Words describe_windows_sdks(const Machine& machine) {
+  Words lines;
+  for (const auto& sdk : msvc::find_sdks(view_of(machine), msvc::target_named("x64"))) {
+    lines.push_back(sdk.name + " in " + sdk.root.string() +
+                    (sdk.has_windows() ? "" : " (only its C runtime)"));
+  }
+  return lines;
 }
 
 }  // namespace nvccw

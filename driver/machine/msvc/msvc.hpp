@@ -13,6 +13,8 @@ namespace nvccw {
 HostCompiler identify_msvc(const Machine& machine, const std::string& name,
                            const std::vector<fs::path>& search_path, const HostContext& context);
 std::vector<HostCompiler> find_msvc_compilers(const Machine& machine, const HostContext& context);
+// One line for each Windows SDK, newest first.
+Words describe_windows_sdks(const Machine& machine);
 
 struct Objection {
   bool too_new = false;  // else the compiler is too old

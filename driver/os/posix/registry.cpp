@@ -4,4 +4,15 @@ namespace nvccw::os {
 
 std::string registry_value(const std::string& /*key*/, const std::string& /*name*/) { return {}; }
 
+std::optional<StoredVariable> user_variable(const std::string& /*name*/) { return {}; }
+
+std::string system_search_path() { return {}; }
+
+bool store_user_variable(const std::string& /*name*/,
+                         const std::optional<StoredVariable>& /*value*/) {
+  return false;
+}
+
+void announce_stored_variables() {}
+
 }  // namespace nvccw::os

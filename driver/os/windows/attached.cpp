@@ -33,7 +33,7 @@ HANDLE child_end(const OutputPipe& pipe, Stream stream) {
 ExitStatus run_attached(const Command& command, OutputFilter& filter) {
   const auto forward_to = [&](Stream stream) {
     return [&filter, stream](std::string_view bytes) {
-      return write_to(stream, filter.pass(stream, bytes));
+      return write_bytes(stream, filter.pass(stream, bytes));
     };
   };
   // nvcc.exe and cl.exe write their errors to stdout.

@@ -2,10 +2,17 @@
 
 #include <array>
 
+#include "driver/os/code_page.hpp"
 #include "driver/os/windows/win32.hpp"
 #include "driver/os/windows_command_line.hpp"
 
 namespace nvccw::os {
+namespace {
+
+// The console of Windows 7 refuses more.
+constexpr size_t largest_write = 16384;
+
+}  // namespace
 
 HANDLE standard_handle(Stream stream) {
   constexpr std::array numbers{STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE};
@@ -18,18 +25,45 @@ bool is_terminal(Stream stream) {
   return GetConsoleMode(standard_handle(stream), &mode) != 0;
 }
 
-bool write_to(Stream stream, std::string_view bytes) {
-  // The console of Windows 7 refuses larger writes.
-  constexpr size_t piece = 16384;
+bool write_bytes(Stream stream, std::string_view bytes) {
   while (!bytes.empty()) {
     DWORD written = 0;
-    const auto size = static_cast<DWORD>(std::min(bytes.size(), piece));
+    const auto size = static_cast<DWORD>(std::min(bytes.size(), largest_write));
     if (WriteFile(standard_handle(stream), bytes.data(), size, &written, nullptr) == 0) {
       return false;
     }
     bytes.remove_prefix(written);
   }
   return true;
+}
+
+// nvccw's own text is UTF-8, which a console shows rightly only when it gets UTF-16.
+bool write_to(Stream stream, std::string_view bytes) {
+  if (bytes.empty() || !is_terminal(stream)) return write_bytes(stream, bytes);
+  const std::wstring text = widen(bytes.data(), bytes.size());
+  if (narrow(text) != bytes) return write_bytes(stream, bytes);
+  for (std::wstring_view rest = text; !rest.empty();) {
+    DWORD written = 0;
+    const auto size = static_cast<DWORD>(std::min(rest.size(), largest_write));
+    if (WriteConsoleW(standard_handle(stream), rest.data(), size, &written, nullptr) == 0) {
+      return false;
+    }
+    rest.remove_prefix(written);
+  }
+  return true;
+}
+
+std::optional<std::string> in_console_code_page(std::string_view text) {
+  const UINT page = GetConsoleOutputCP() != 0 ? GetConsoleOutputCP() : GetOEMCP();
+  if (page == CP_UTF8) return std::string(text);
+  const std::wstring wide = widen(text.data(), text.size());
+  std::string bytes(wide.size() * 4, '\0');
+  BOOL is_lossy = FALSE;
+  bytes.resize(WideCharToMultiByte(page, WC_NO_BEST_FIT_CHARS, wide.data(),
+                                   static_cast<int>(wide.size()), bytes.data(),
+                                   static_cast<int>(bytes.size()), nullptr, &is_lossy));
+  if (is_lossy != FALSE || bytes.empty() != text.empty()) return {};
+  return bytes;
 }
 
 std::string quote_for_shell(std::string_view word) {

@@ -43,5 +43,7 @@ std::wstring filled_text(Fill fill) {
 
 // Null when the stream is closed.
 HANDLE standard_handle(Stream stream);
+// As write_to, but a console too gets the very bytes, which it reads in its own code page.
+bool write_bytes(Stream stream, std::string_view bytes);
 
 }  // namespace nvccw::os
