@@ -36,7 +36,7 @@ struct SetupRecord {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SetupRecord, format, bin, before, after)
 
-[[noreturn]] void fail_setup(std::string summary, std::string help) {
+[[noreturn]] void refuse_setup(std::string summary, std::string help) {
   throw Failure({.code = "setup-failed", .summary = std::move(summary), .help = {std::move(help)}});
 }
 
@@ -48,9 +48,9 @@ SetupRecord read_setup_record(const fs::path& file) {
     SetupRecord record = Json::parse(*text);
     if (record.format == setup_record_format) return record;
   } catch (const Json::exception&) {
-    fail_setup(file.string() + " is damaged", help);
+    refuse_setup(file.string() + " is damaged", help);
   }
-  fail_setup(file.string() + " is from another version of nvccw", help);
+  refuse_setup(file.string() + " is from another version of nvccw", help);
 }
 
 // The variables as they would be without that set-up. What has been changed since is kept.
@@ -99,8 +99,8 @@ std::string change_variables(const StoredValues& values, bool only_describe) {
     if (os::user_variable(name) == value) continue;
     report += value ? fmt::format("  {}={}\n", name, value->text) : "  " + name + " is removed\n";
     if (!only_describe && !os::store_user_variable(name, value)) {
-      fail_setup("cannot store the user variable " + name,
-                 "nvccw setup --undo restores the others");
+      refuse_setup("cannot store the user variable " + name,
+                   "nvccw setup --undo restores the others");
     }
   }
   return report;
@@ -122,7 +122,7 @@ std::string shadowing_note() {
 std::string setup_windows_shells(const Machine& machine, SetupAction action) {
   const fs::path folder = os::user_data_folder(machine.environment());
   if (folder.empty()) {
-    fail_setup("there is no home folder to set up", "nvccw run -- CMD activates for one command");
+    refuse_setup("there is no home folder to set up", "nvccw run -- CMD activates for one command");
   }
   const fs::path file = folder / "setup.json";
   StoredValues values = without_setup(read_setup_record(file));
@@ -131,7 +131,7 @@ std::string setup_windows_shells(const Machine& machine, SetupAction action) {
     for (const auto& [name, value] : record.after) values[name] = value;
     if (action == SetupAction::print) return change_variables(values, true);
     if (!os::write_file(file, json_text(record))) {
-      fail_setup("cannot write " + file.string(), "make its folder writable");
+      refuse_setup("cannot write " + file.string(), "make its folder writable");
     }
   }
   const std::string changes = change_variables(values, false);

@@ -1,7 +1,7 @@
 #include "config/values.hpp"
 #include "driver/base/finding.hpp"
 #include "driver/commands/command.hpp"
-#include "driver/os/files.hpp"
+#include "driver/os/command_search.hpp"
 #include "shims/activation.hpp"
 #include "shims/shells.hpp"
 #include "shims/windows_setup.hpp"
@@ -26,8 +26,7 @@ int run_activated(const Machine& machine, const CommandInput& input) {
   }
   const os::Environment environment = machine.environment().with(activation(machine, true));
   const fs::path name = input.operands.front();
-  const fs::path program =
-      name.has_parent_path() ? name : os::find_program(name.string(), environment.folders("PATH"));
+  const fs::path program = os::find_command(name, environment);
   if (program.empty()) {
     os::print_error(render({.code = "cannot-start", .summary = name.string() + " is not in PATH"}));
     return 127;
