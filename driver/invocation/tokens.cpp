@@ -32,6 +32,7 @@ std::vector<Token> tokenize(std::string_view text, const Syntax& syntax) {
       token.text += text[at];
     } else if (quote == 0 ? is_in(syntax.quotes, letter) : letter == quote) {
       quote = quote == 0 ? letter : '\0';
+      token.is_quoted = true;
     } else {
       token.text += letter;
     }
@@ -68,7 +69,7 @@ Words host_words(std::string_view value) {
   // nvcc joins the items with spaces, and the shell splits them again.
   std::string line;
   for (const auto& item : tokenize(value, {",", "\"", escapable(os::is_windows)})) {
-    line += (contains(item.spelling, "\"") ? item.spelling : item.text) + " ";
+    line += (item.is_quoted ? item.spelling : item.text) + " ";
   }
   return each(tokenize(line, {" \t", os::is_windows ? "\"" : "\"'", escapable(os::is_windows)}),
               &Token::text);

@@ -7,6 +7,7 @@ namespace nvccw {
 struct Token {
   std::string text;
   std::string spelling;  // with its quotes and backslashes
+  bool is_quoted = false;
 };
 
 // nvcc splits an options file at white space. Double quotes group, and a backslash takes the next

@@ -161,7 +161,7 @@ class PartFinder {
     if (!trees_.empty()) return trees_;
     trees_ = {toolkit_.root};
     for (const auto& sibling : os::expand_pattern(toolkit_.root.parent_path() / "cu*")) {
-      add_once(trees_, sibling);
+      if (!os::is_world_writable(sibling.parent_path())) add_once(trees_, sibling);
     }
     for (const auto& lead : find_toolkit_leads(machine_)) {
       if (facade_of(lead.program).empty()) {

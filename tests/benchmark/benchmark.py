@@ -89,9 +89,8 @@ def real_compiles(root):
     threaded.env["NVCCW_THREADS"] = 2
     command = [nvccw, "--fatbin", "-arch=all-major", "app.cu"]
     serial, parallel = medians(5, (box, command), (threaded, command))
-    print(
-        f"five architectures, threads = 2       {parallel:7.0f} ms  {parallel / serial:.2f} x serial"
-    )
+    speed = serial / parallel
+    print(f"five architectures, threads = 2       {parallel:7.0f} ms  {speed:.2f} x as fast")
 
 
 with tempfile.TemporaryDirectory() as folder:

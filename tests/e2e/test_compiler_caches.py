@@ -14,7 +14,9 @@ class Ccache:
         counts = dict(
             line.split("\t") for line in box.ok("ccache", "--print-stats").out.splitlines()
         )
-        return int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"]), int(counts["cache_miss"])
+        return int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"]), int(
+            counts["cache_miss"]
+        )
 
 
 class Sccache:

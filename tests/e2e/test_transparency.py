@@ -177,7 +177,10 @@ def test_generated_command_lines_give_the_same_steps(healthy):
         arguments = ["--dryrun", *(word for piece in pieces for word in piece)]
         variables = {"NVCC_APPEND_FLAGS": chance.choice([None, "-DLAST -lineinfo"])}
         bare, wrapped = (healthy.run(p, *arguments, **variables) for p in [healthy.nvcc, "nvccw"])
-        steps = [re.sub(r"tmpxft_\w{8}|_[0-9a-f]+(?=_std(out|err))", "", result.out + result.err) for result in [bare, wrapped]]
+        steps = [
+            re.sub(r"tmpxft_\w{8}|_[0-9a-f]+(?=_std(out|err))", "", result.out + result.err)
+            for result in [bare, wrapped]
+        ]
         assert wrapped.returncode == bare.returncode, arguments
         assert steps[1].split("nvccw: error: ")[0] == steps[0], arguments
         succeeded += bare.returncode == 0
