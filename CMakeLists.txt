@@ -41,6 +41,12 @@ if(NOT MSVC)
   # Designated initializers leave members to their defaults on purpose.
   target_compile_options(nvccw_core PUBLIC -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<BOOL:${NVCCW_WERROR}>:-Werror> -ffunction-sections -fdata-sections)
+  # A call's cost is that of loading the binary, and -O2 makes a smaller one.
+  target_compile_options(nvccw_core PUBLIC $<$<CONFIG:Release>:-O2>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # These are false for "literal" + std::string (GCC bug 105329).
+    target_compile_options(nvccw_core PUBLIC -Wno-restrict -Wno-stringop-overflow -Wno-array-bounds)
+  endif()
   target_link_options(nvccw PRIVATE -Wl,--gc-sections $<$<BOOL:${NVCCW_STATIC}>:-static>)
 endif()
 if(WIN32)

@@ -1,5 +1,7 @@
 #include "config/trust.hpp"
 
+#include <boost/filesystem/operations.hpp>
+
 #include "config/values.hpp"
 #include "driver/base/finding.hpp"
 #include "driver/invocation/invocation.hpp"

@@ -16,6 +16,6 @@ install_test_prerequisites() {
     fish zsh meson strace zlib1g-dev python3-venv shellcheck git
   if ! "$test_python" -c 'import jsonschema, mypy, pytest, ruff, xdist' 2> /dev/null; then
     python3 -m venv "$NVCCW_TEST_RIG/python"
-    "$test_python" -m pip install -q pytest pytest-xdist ruff mypy jsonschema
+    "$test_python" -m pip install -q pytest pytest-xdist jsonschema 'ruff==0.17.*' 'mypy==2.5.*'
   fi
 }

@@ -68,7 +68,7 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
 std::vector<fs::path> expand_pattern(const fs::path& pattern) {
   std::vector<fs::path> paths{pattern.root_path()};
   for (const auto& component : pattern.relative_path()) {
-    const std::string name = component.string();
+    const std::string& name = component.string();
     std::vector<fs::path> longer;
     for (const auto& folder : paths) {
       if (!contains(name, "*")) {

@@ -42,7 +42,7 @@ std::string settle_environment_options(const Situation& situation, Draft& draft)
   const auto ours = std::ranges::find_if(draft.before, is_cl_version);
   const Argument* given = invocation.last("cl-version");
   if (ours == draft.before.end() || given == nullptr) return {};
-  const std::string needed = *ours;
+  const std::string needed = std::move(*ours);
   draft.before.erase(ours);
   if (needed == "--cl-version=" + given->value) return {};
   draft.replaced[static_cast<size_t>(given - invocation.arguments.data())] = {needed};

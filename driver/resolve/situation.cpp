@@ -32,7 +32,7 @@ std::vector<size_t> find_empty_archives(const Invocation& invocation) {
 }
 
 fs::path find_launcher(const Machine& machine, const Profile& profile) {
-  const std::string name = profile.text("launcher");
+  std::string name = profile.text("launcher");
   if (name.empty() || is_path_value(name)) return name;
   fs::path program = os::find_program(name, path_folders(machine));
   if (program.empty()) reject_profile(profile.origin("launcher"), name + " is not in PATH");

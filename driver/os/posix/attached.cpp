@@ -68,10 +68,10 @@ bool streams_are_merged() {
 pid_t start(const Command& command, const SignalRelay& relay, int diagnostics) {
   const auto argv = c_strings(command.argv);
   const auto environment = c_strings(command.environment.entries());
-  const bool merged = streams_are_merged();
+  const volatile bool merged = streams_are_merged();
   volatile int error = 0;
   // posix_spawn cannot tie the child's life to ours. These calls touch nothing but `error`.
-  const pid_t child = vfork();
+  const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (diagnostics >= 0 && merged) dup2(diagnostics, STDOUT_FILENO);
