@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <boost/filesystem/fstream.hpp>
+#include <fstream>
 
 #include "driver/base/finding.hpp"
 #include "driver/os/files.hpp"
@@ -59,7 +59,7 @@ void replace_users_file(const fs::path& file, const FileText& text) {
   } else {
     const fs::path draft = os::unused_name_in(real.parent_path());
     fs::copy_file(real, draft, error);
-    fs::ofstream stream(draft, std::ios::binary);
+    std::ofstream stream(draft.c_str(), std::ios::binary);
     stream << text.value_or("");
     stream.close();
     if (stream && !error) fs::rename(draft, real, error);

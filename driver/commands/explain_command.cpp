@@ -1,6 +1,6 @@
 #include "driver/commands/explain_command.hpp"
 
-#include <boost/filesystem/fstream.hpp>
+#include <fstream>
 #include <iostream>
 
 #include "driver/explain/log_file.hpp"
@@ -30,7 +30,7 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
 
 std::vector<Finding> findings_in_log(const std::string& name) {
   if (name == "-") return explain_log(std::cin);
-  fs::ifstream file(fs::path(name), std::ios::binary);
+  std::ifstream file(fs::path(name).c_str(), std::ios::binary);
   if (!file || os::is_folder(name)) fail_to_read_log(name);
   return explain_log(file);
 }

@@ -47,7 +47,7 @@ bool FloodFold::open_file(const Transcript& earlier) {
   if (!earlier.is_whole() || folder_.empty() || !os::prepare_private_folder(folder_)) return false;
   remove_old_logs(folder_);
   path_ = os::unused_name_in(folder_).concat(".log");
-  file_.open(path_, std::ios::binary);
+  file_.open(path_.c_str(), std::ios::binary);
   return static_cast<bool>(file_ << earlier.text());
 }
 

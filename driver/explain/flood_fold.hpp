@@ -1,6 +1,6 @@
 #pragma once
 
-#include <boost/filesystem/fstream.hpp>
+#include <fstream>
 #include <functional>
 
 #include "driver/base/path.hpp"
@@ -32,7 +32,7 @@ class FloodFold {
   size_t lines_after_first_ = 0;
   size_t lines_folded_ = 0;
   fs::path path_;
-  fs::ofstream file_;
+  std::ofstream file_;
 };
 
 }  // namespace nvccw

@@ -1,8 +1,8 @@
 #include "driver/os/files.hpp"
 
 #include <boost/filesystem/directory.hpp>
-#include <boost/filesystem/fstream.hpp>
 #include <boost/filesystem/operations.hpp>
+#include <fstream>
 #include <functional>
 
 #include "driver/os/platform.hpp"
@@ -98,7 +98,7 @@ std::optional<std::string> read_file(const fs::path& path, size_t limit) {
   boost::system::error_code error;
   const auto size = fs::file_size(path, error);
   if (error) return {};
-  fs::ifstream file(path, std::ios::binary);
+  std::ifstream file(path.c_str(), std::ios::binary);
   if (!file) return {};
   std::string content(std::min<uintmax_t>(size, limit), '\0');
   file.read(content.data(), static_cast<std::streamsize>(content.size()));
@@ -108,7 +108,7 @@ std::optional<std::string> read_file(const fs::path& path, size_t limit) {
 
 std::optional<std::string> search_file(const fs::path& path, std::string_view marker, size_t length,
                                        bool (*accept)(std::string_view)) {
-  fs::ifstream file(path, std::ios::binary);
+  std::ifstream file(path.c_str(), std::ios::binary);
   const std::boyer_moore_horspool_searcher searcher(marker.begin(), marker.end());
   const auto overlap = static_cast<std::streamoff>(marker.size() + length);
   std::string buffer(size_t{1} << 20U, '\0');
@@ -129,7 +129,7 @@ bool write_file(const fs::path& path, std::string_view content) {
   boost::system::error_code error;
   fs::create_directories(path.parent_path(), error);
   const fs::path draft = path.parent_path() / fs::unique_path(".draft-%%%%%%%%%%%%");
-  fs::ofstream file(draft, std::ios::binary);
+  std::ofstream file(draft.c_str(), std::ios::binary);
   file.write(content.data(), static_cast<std::streamsize>(content.size()));
   file.close();
   fs::permissions(draft, fs::remove_perms | fs::group_write | fs::others_write, error);

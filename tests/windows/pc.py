@@ -65,10 +65,10 @@ class Pc:
             "TMP": rf"{HOME}\AppData\Local\Temp",
         }
         for entry in [*agent.drive.iterdir(), *(agent.drive / "windows/temp").iterdir()]:
-            if entry.name != "windows":
-                shutil.rmtree(
-                    entry
-                ) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
+            if entry.is_file() or entry.is_symlink():
+                entry.unlink()
+            elif entry.name != "windows":
+                shutil.rmtree(entry)
         self.make_folder(self.env["TEMP"])
         self.write("k.cu", KERNEL)
         self.copy(windows_rig.NVCCW, NVCCW)

@@ -9,7 +9,7 @@ from products import old_toolkit, visual_studio
 import rig
 
 TOOLKIT = r"C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v12.1"
-ACTIVATE = r"""@for /f "delims=" %%L in ('C:\tools\nvccw.exe env --shell cmd{}') do @%%L"""
+ACTIVATE = r"""@for /f "tokens=1,*" %%K in ('C:\tools\nvccw.exe env --shell cmd{}') do @set %%L"""
 
 
 def user_variables(pc):
@@ -36,6 +36,19 @@ def test_config_trust_and_init(pc, vs2022):
     assert "msvc-14" in pc.read("nvccw.toml")
     pc.ok(NVCCW, "--cubin", "k.cu")
     assert pc.read("k.cubin") == f"sm_75 by {vs2022.cl}"
+
+
+def test_a_user_whose_name_is_in_no_code_page_of_the_system(pc, vs2022):
+    home = r"C:\Users\李 Zoë"
+    pc.env |= {"APPDATA": rf"{home}\Roaming", "LOCALAPPDATA": pc.make_folder(rf"{home}\Local")}
+    pc.write(rf"{home}\Roaming\nvccw\nvccw.toml", 'arch = "sm_75"')
+    pc.ok(NVCCW, "--cubin", "k.cu")
+    assert pc.read("k.cubin") == f"sm_75 by {vs2022.cl}"
+    assert pc.report("env", "--json")["CUDA_HOME"].startswith(home)
+
+    init = pc.write(rf"{home}\Roaming\Mathematica\Kernel\init.m", "(* mine *)\r\n")
+    pc.ok(NVCCW, "setup", "mathematica")
+    assert pc.read(init).startswith("(* mine *)") and "CompilerInstallation" in pc.read(init)
 
 
 def test_a_profile_in_a_folder_that_all_can_write_to_is_passed_over(pc, vs2022):
@@ -67,7 +80,7 @@ def test_a_visual_studio_that_is_too_new_is_named_with_the_toolset_to_add(pc):
 
 
 def test_env_activates_cmd_and_can_be_undone(pc, vs2022):
-    pc.env["LOCALAPPDATA"] = pc.make_folder(r"C:\Users\René & Co (1)\Local")
+    pc.env["LOCALAPPDATA"] = pc.make_folder(r"C:\Users\Ann & Co (1)\Local")
     pc.env["CUDA_PATH"] = TOOLKIT
     lines = [
         "@set > before",
@@ -81,9 +94,12 @@ def test_env_activates_cmd_and_can_be_undone(pc, vs2022):
     pc.write("session.bat", "\r\n".join(lines))
     pc.ok("cmd /c session.bat")
     assert pc.read("k.cubin") == f" by {vs2022.cl}"
-    assert pc.read("during").count("facades") == 7
+    assert pc.read("during").count("Co (1)\\Local\\nvccw\\data\\facades") == 7
     assert sorted(pc.read("after").splitlines()) == sorted(pc.read("before").splitlines())
 
+    # Wine's for /f, unlike that of Windows, does not read the console's code page.
+    accented = pc.ok(NVCCW, "env", "--shell", "cmd", LOCALAPPDATA=pc.make_folder(r"C:\René")).out
+    assert r"=C:\René\nvccw".encode("cp437").decode("latin-1") in accented
     lacking = pc.make_folder(r"C:\Users\李")
     assert "chcp 65001" in pc.fails(NVCCW, "env", "--shell", "cmd", LOCALAPPDATA=lacking).err
 

@@ -14,12 +14,11 @@ namespace {
 constexpr std::chrono::seconds check_limit{300};
 constexpr size_t output_lines_shown = 5;
 
-constexpr std::string_view check_source = R"(#include <cstdio>
-#include <numeric>
-#include <vector>
+constexpr std::string_view check_source = R"(#include <stdio.h>
+#include <string>
 __global__ void square(int* x) { x[threadIdx.x] = threadIdx.x * threadIdx.x; }
 int main() {
-  std::vector<int> squares(100);
+  int squares[100];
   int* x = 0;
   cudaError_t status = cudaMalloc(&x, 100 * sizeof(int));
   if (status == cudaSuccess) {
@@ -27,13 +26,15 @@ int main() {
     status = cudaGetLastError();
   }
   if (status == cudaSuccess) {
-    status = cudaMemcpy(&squares[0], x, 100 * sizeof(int), cudaMemcpyDeviceToHost);
+    status = cudaMemcpy(squares, x, 100 * sizeof(int), cudaMemcpyDeviceToHost);
   }
   if (status != cudaSuccess) {
-    std::printf("%s\n", cudaGetErrorString(status));
+    printf("%s\n", cudaGetErrorString(status));
     return 1;
   }
-  std::printf("sum %d\n", std::accumulate(squares.begin(), squares.end(), 0));
+  int sum = 0;
+  for (int i = 0; i < 100; ++i) sum += squares[i];
+  printf("sum %d\n", sum);
   return 0;
 }
 )";

@@ -1,4 +1,3 @@
-#include <bit>
 #include <csignal>
 #include <cstdlib>
 
@@ -17,9 +16,9 @@ bool streams_are_merged() {
   HANDLE error = standard_handle(Stream::error);
   if (output == error || (is_terminal(Stream::output) && is_terminal(Stream::error))) return true;
   // New in Windows 10.
-  using Compare = BOOL(WINAPI*)(HANDLE, HANDLE);
-  const FARPROC found = GetProcAddress(GetModuleHandleW(L"kernelbase"), "CompareObjectHandles");
-  return found != nullptr && std::bit_cast<Compare>(found)(output, error) != 0;
+  const auto compare =
+      system_function<BOOL(WINAPI*)(HANDLE, HANDLE)>(L"kernelbase.dll", "CompareObjectHandles");
+  return compare != nullptr && compare(output, error) != 0;
 }
 
 // What the child gets for a stream: ours when that is closed or there is no pipe.

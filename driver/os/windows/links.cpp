@@ -1,4 +1,5 @@
 // Symbolic links need administrator rights or developer mode; junctions and hard links do not.
+#include <boost/filesystem/exception.hpp>
 #include <boost/filesystem/operations.hpp>
 
 #include "driver/os/files.hpp"

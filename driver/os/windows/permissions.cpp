@@ -47,8 +47,7 @@ FileAccess read_access(const fs::path& path) {
   PSID owner = nullptr;
   PACL list = nullptr;
   PSECURITY_DESCRIPTOR descriptor = nullptr;
-  std::wstring name = path.native();
-  if (GetNamedSecurityInfoW(name.data(), SE_FILE_OBJECT,
+  if (GetNamedSecurityInfoW(path.c_str(), SE_FILE_OBJECT,
                             OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION, &owner, nullptr,
                             &list, nullptr, &descriptor) != ERROR_SUCCESS) {
     return {};

@@ -1,7 +1,6 @@
 #include "driver/os/registry.hpp"
 
 #include <array>
-#include <bit>
 
 #include "driver/os/windows/win32.hpp"
 
@@ -71,11 +70,11 @@ bool store_user_variable(const std::string& name, const std::optional<StoredVari
 // Linking user32.dll would slow the start of every compile.
 void announce_stored_variables() {
   constexpr UINT patience_ms = 2000;
-  const FARPROC found = GetProcAddress(LoadLibraryW(L"user32.dll"), "SendMessageTimeoutW");
-  if (found == nullptr) return;
-  std::bit_cast<decltype(&SendMessageTimeoutW)>(found)(
-      HWND_BROADCAST, WM_SETTINGCHANGE, 0, reinterpret_cast<LPARAM>(user_environment_key),
-      SMTO_ABORTIFHUNG, patience_ms, nullptr);
+  const auto send =
+      system_function<decltype(&SendMessageTimeoutW)>(L"user32.dll", "SendMessageTimeoutW");
+  if (send == nullptr) return;
+  send(HWND_BROADCAST, WM_SETTINGCHANGE, 0, reinterpret_cast<LPARAM>(user_environment_key),
+       SMTO_ABORTIFHUNG, patience_ms, nullptr);
 }
 
 }  // namespace nvccw::os

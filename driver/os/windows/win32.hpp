@@ -46,4 +46,11 @@ HANDLE standard_handle(Stream stream);
 // As write_to, but a console too gets the very bytes, which it reads in its own code page.
 bool write_bytes(Stream stream, std::string_view bytes);
 
+// Null where this Windows lacks it.
+template <typename Pointer>
+Pointer system_function(const wchar_t* library, const char* name) {
+  const auto untyped = reinterpret_cast<void (*)()>(GetProcAddress(LoadLibraryW(library), name));
+  return reinterpret_cast<Pointer>(untyped);
+}
+
 }  // namespace nvccw::os

@@ -29,7 +29,8 @@ inline Text read(const Text& file) {
   return {std::istreambuf_iterator<char>(in), {}};
 }
 
-inline bool write(const Text& file, const Text& content, std::ios::openmode mode = {}) {
+inline bool write(const Text& file, const Text& content,
+                  std::ios::openmode mode = std::ios::trunc) {
   return static_cast<bool>(std::ofstream(file, std::ios::binary | mode) << content);
 }
 
