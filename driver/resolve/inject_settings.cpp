@@ -15,10 +15,11 @@ void inject_settings(const Situation& situation, Draft& draft) {
   for (const auto& folder : profile.list("include"))
     draft.after.push_back("-I" + as_list_item(folder));
   if (!profile.list("include").empty()) record("include");
-  const Phase phase = situation.invocation.phase();
-  if (!profile.text("threads").empty() && phase != Phase::text &&
-      has(situation.toolchain.toolkit.options, "t") &&
-      situation.invocation.last("threads") == nullptr) {
+  const Invocation& invocation = situation.invocation;
+  // With threads, --dryrun fails at random, and sccache builds by what it lists.
+  if (!profile.text("threads").empty() && invocation.phase() != Phase::text &&
+      has(situation.toolchain.toolkit.options, "t") && invocation.last("threads") == nullptr &&
+      invocation.last("dryrun") == nullptr) {
     draft.before.push_back("--threads=" + profile.text("threads"));
     record("threads");
   }

@@ -96,3 +96,12 @@ def test_native_on_a_stand_in_for_a_toolkit_older_than_11_6(box):
     assert "[no-gpu]" in box.fails("nvccw", "--fatbin", "-arch=native", "k.cu").err
     box.use_gpus("7.5", "8.6")
     assert built(box, "--fatbin", "-arch=native") == {"sm_75", "sm_86"}
+
+
+def test_threads_give_the_same_device_code(healthy):
+    command = ["--fatbin", "-arch=all-major", "k.cu", "-o"]
+    assert "--threads=2" in healthy.plan(*command, "x", NVCCW_THREADS=2)["argv"]
+    assert "--threads=2" not in healthy.plan("--dryrun", *command, "x", NVCCW_THREADS=2)["argv"]
+    healthy.ok(healthy.nvcc, *command, "serial")
+    healthy.ok("nvccw", *command, "parallel", NVCCW_THREADS=2)
+    assert (healthy.project / "serial").read_bytes() == (healthy.project / "parallel").read_bytes()

@@ -76,6 +76,7 @@ def test_cmake(rejected, release, generator, project):
     rejected.env.update(CC=rejected.bin / "gcc", CXX=rejected.bin / "g++")
     bare = f"{cmake} -B bare -G '{generator}' && {cmake} --build bare"
     rejected.fails("sh", "-c", bare)
+    rejected.env["NVCCW_THREADS"] = 2 if release == "4" else None
     rejected.ok(*ACTIVATED, cmake, "-B", "build", "-G", generator)
     # The build folder has recorded the facade, and needs no activation.
     rejected.ok(cmake, "--build", "build")

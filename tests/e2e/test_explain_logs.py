@@ -26,6 +26,7 @@ LOGS = {
         f"Visual Studio version! {RANGE}",
         "#error:  -- unsupported Microsoft Visual Studio version! Only the versions 2012, 2013, "
         "2015 and 2017 are supported!",
+        "ERROR: No supported gcc/g++ host compiler found, but clang-15 is available.",
         NO_VS + "Only the versions 2010, 2012, and 2013 are supported",
         "nvcc fatal   : The version ('9.1') of the host compiler ('Apple clang') is not supported",
     ],
@@ -44,17 +45,21 @@ LOGS = {
         '/usr/include/c++/15/type_traits(554): error: identifier "__is_pointer" is undefined',
         '/usr/include/stdlib.h(141): error: identifier "_Float64x" is undefined',
         "/usr/include/bits/floatn-common.h(214): error: invalid combination of type specifiers",
+        rf"{MSVC}\include\type_traits(538): error : expression must have a constant value",
     ],
     "glibc-header-conflict": [
         "/usr/include/x86_64-linux-gnu/bits/mathcalls.h(206): error: exception specification is "
         'incompatible with that of previous function "rsqrt" (declared at line 629)',
         '/usr/include/bits/math-vector.h(106): error: identifier "__SVFloat32_t" is undefined',
+        '/usr/include/bits/math-vector-64.h(42): error: identifier "__SVBool_t" is undefined',
         '/usr/include/stdio.h(189): error: attribute "__malloc__" does not take arguments',
         '/usr/include/bits/floatn.h(73): error: identifier "__float128" is undefined',
     ],
     "bad-pair": [
         "/usr/include/c++/11/bits/std_function.h:530:146: 错误：参数包未用‘...’展开",
         "/usr/include/c++/10/chrono:428:27: internal compiler error: Segmentation fault",
+        rf'{MSVC}\include\xutility(1309): error: expected a "("',
+        '/usr/include/c++/11/bits/stl_pair.h(460): error: argument list for class template "x"',
         "avx512fp16intrin.h(38): error: vector_size attribute requires an arithmetic or enum type",
         "pybind11/detail/../cast.h:45:120: error: expected template-name before ‘<’ token",
     ],
@@ -118,6 +123,7 @@ LOGS = {
         "nvcc fatal   : Unknown option 'pthread'",
         "nvcc fatal   : Don't know what to do with '/usr/lib/libz.so.1'",
         "nvcc fatal   : 'fast': expected a number",
+        "gcc: error: unrecognized command-line option '-Wl'; did you mean '-W'?",
     ],
     "option-too-new": ["nvcc fatal   : Unknown option '-compress-mode=size'"],
     "ccbin-duplicated": ["nvcc fatal   : redefinition of argument 'compiler-bindir'"],
@@ -177,10 +183,13 @@ LOGS = {
     "code-page": [
         rf"{CUDA}\cuda.h(1): warning C4819: 该文件包含不能在当前代码页(936)中表示的字符。"
     ],
+    "msbuild-integration-missing": ["  No CUDA toolset found."],
     "no-toolkit": ["/bin/sh: 1: nvcc: not found"],
 }
 
 INNOCENT = [
+    rf"{MSVC}\include\array(9): error: expression must have a constant value"
+    "\n          detected during instantiation of class",
     '/usr/include/c++/12/array(9): error: identifier "std::__x" is undefined in device code',
     'k.cu(3): error: identifier "__is_ready" is undefined',
     "k.cu:1:10: fatal error: mymath.h: No such file or directory",
@@ -220,6 +229,7 @@ FORMS = {
     "PowerShell": lambda log: log.replace("\n", "\r\n").encode("utf-16"),
     "colours": lambda log: re.sub(r"\w+", "\x1b[01;31m\x1b[K\\g<0>\x1b[m", log).encode(),
     "MSBuild": each_line(r"  12>{} [D:\build\app.vcxproj]"),
+    "VS Code": each_line("[build] {}"),
     "pip": each_line("      {}"),
     "CI": each_line("2026-03-01T10:22:31.1234567Z #14 31.02 {}"),
     "CMake's wrapping": wrapped(

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import time
@@ -39,7 +40,7 @@ def interrupt(box, program, at, number, to_group):
     errors = process.communicate(timeout=300)[1]
     assert ends(step)
     assert not list(box.temp.glob("nvccw*"))
-    return process.returncode, errors
+    return process.returncode, re.sub(rb"tmpxft_\w{8}", b"", errors)
 
 
 @pytest.mark.parametrize("to_group", [False, True], ids=["alone", "group"])

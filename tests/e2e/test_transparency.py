@@ -152,6 +152,7 @@ def test_option_table_agrees_with_help(version):
             assert "..." in operand, name
 
 
+# Not --threads, with which the bare --dryrun of CUDA 12.4 differs from run to run.
 PIECES = [
     ["-O2"], ["-O", "3"], ["-g"], ["-G"], ["-lineinfo"], ["-w"], ["-m64"], ["-shared"], ["-MD"],
     ["-DA=1"], ["-D", "B=a b"], ['-DC="x,y"'], ["-UA"], ["-Ia b"], ["-I", "c,d"], ["-isystem=e"],
@@ -161,7 +162,7 @@ PIECES = [
     ["-Xptxas", "-v"], ["-Xlinker", "-rpath,$ORIGIN"], ["-Xcudafe", "--diag_suppress=1"],
     ["-ccbin", "g++-11"], ["--compiler-bindir=/usr/bin"], ["-lm"], ["-L", "lib"], ["x.o"], ["x.a"],
     ["--options-file", "more.rsp"], ["-o", "-c"], ["--use_fast_math"], ["-maxrregcount=32"],
-    ["-forward-unknown-to-host-compiler", "-fPIC"], ["-t2"], ["-cudart", "shared"], ["--keep"],
+    ["-forward-unknown-to-host-compiler", "-fPIC"], ["-cudart", "shared"], ["--keep"],
     ["-arch=all-major"],
 ]  # fmt: skip
 
@@ -177,10 +178,7 @@ def test_generated_command_lines_give_the_same_steps(healthy):
         arguments = ["--dryrun", *(word for piece in pieces for word in piece)]
         variables = {"NVCC_APPEND_FLAGS": chance.choice([None, "-DLAST -lineinfo"])}
         bare, wrapped = (healthy.run(p, *arguments, **variables) for p in [healthy.nvcc, "nvccw"])
-        steps = [
-            re.sub(r"tmpxft_\w{8}|_[0-9a-f]+(?=_std(out|err))", "", result.out + result.err)
-            for result in [bare, wrapped]
-        ]
+        steps = [re.sub(r"tmpxft_\w{8}", "", result.out + result.err) for result in [bare, wrapped]]
         assert wrapped.returncode == bare.returncode, arguments
         assert steps[1].split("nvccw: error: ")[0] == steps[0], arguments
         succeeded += bare.returncode == 0

@@ -38,7 +38,8 @@ size_t prefix_size(std::string_view line) {
     // Docker: the step, then the seconds.
     return std::min(line.find_first_not_of("0123456789.", word.size() + 1), line.size());
   }
-  for (const std::string_view mark : {"cargo:warning=", "*** ", "> ", "\xe2\x94\x82"}) {
+  for (const std::string_view mark :
+       {"cargo:warning=", "[cmake]", "[build]", "*** ", "> ", "\xe2\x94\x82"}) {
     if (line.starts_with(mark)) return mark.size();
   }
   return 0;

@@ -38,7 +38,8 @@ size_t end_of_word(const Passage& passage, size_t begin) {
   const size_t limit = std::min(letters.size(), begin + longest_capture);
   size_t end = std::min(begin + 1, limit);
   while (end < limit && (passage.gap_before(end) & (quoted ? quoting_gap : any_gap)) == 0) {
-    const bool ends_field = letters[end] == ':' && passage.gap_before(end + 1) != 0;
+    const bool ends_field =
+        letters[end] == ':' && letters[end - 1] != ':' && passage.gap_before(end + 1) != 0;
     if (ends_field && (passage.gap_before(end + 1) & Passage::quote) == 0) break;
     ++end;
   }
