@@ -4,6 +4,7 @@
 #include <string>
 
 #include "driver/base/json.hpp"
+#include "driver/base/record.hpp"
 #include "driver/base/text.hpp"
 
 namespace nvccw {
@@ -36,6 +37,7 @@ struct Reason {
   std::string subject;
   std::string text;
 };
+NVCCW_RECORD(Reason, subject, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reason, subject, text)
 
 }  // namespace nvccw

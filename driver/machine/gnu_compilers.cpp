@@ -107,8 +107,8 @@ std::string probe_problem(const os::Captured& answer) {
   return fmt::format("fails with status {}", answer.status.code);
 }
 
-Cache::Entry examine_compiler(const Machine& machine, const fs::path& program,
-                              const HostContext& context) {
+Cache::Entry<HostCompiler> examine_compiler(const Machine& machine, const fs::path& program,
+                                            const HostContext& context) {
   const os::ScratchFolder scratch(
       os::unused_name_in(os::usable_temp_folder(machine.environment())));
   const fs::path source = scratch.path() / "identity.cpp";

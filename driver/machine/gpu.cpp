@@ -38,7 +38,7 @@ std::vector<Gpu> visible_gpus(std::vector<ListedGpu> listed, const os::Environme
   return visible;
 }
 
-Cache::Entry ask_driver(const Machine& machine, const fs::path& program) {
+Cache::Entry<GpuFacts> ask_driver(const Machine& machine, const fs::path& program) {
   GpuFacts facts{.watched = {program, "/dev/nvidiactl"}};
   const os::Captured table = machine.probe(
       program, {"--query-gpu=compute_cap,driver_version,uuid,name", "--format=csv,noheader"});

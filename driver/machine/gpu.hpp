@@ -9,6 +9,7 @@ struct Gpu {
   std::string name;
   int capability = 0;  // 86 for sm_86
 };
+NVCCW_RECORD(Gpu, name, capability)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, capability)
 
 // All empty on a machine with no working driver.
@@ -18,7 +19,7 @@ struct GpuFacts {
   std::vector<Gpu> gpus;
   std::vector<fs::path> watched;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuFacts, driver, cuda, gpus, watched)
+NVCCW_RECORD(GpuFacts, driver, cuda, gpus, watched)
 
 GpuFacts find_gpus(const Machine& machine);
 

@@ -28,9 +28,9 @@ struct HostCompiler {
     return family.empty() ? "unknown compiler" : family + " " + version.text();
   }
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostCompiler, program, origin, family, version, aliases, target,
-                                   dialect, library_release, own_sysroot, macros, nvcc_flags,
-                                   environment, watched, problem, needs_conforming_preprocessor)
+NVCCW_RECORD(HostCompiler, program, origin, family, version, aliases, target, dialect,
+             library_release, own_sysroot, macros, nvcc_flags, environment, watched, problem,
+             needs_conforming_preprocessor)
 
 // What the command and the profile say about every compiler.
 struct HostContext {

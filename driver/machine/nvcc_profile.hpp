@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/base/json.hpp"
+#include "driver/base/record.hpp"
 #include "driver/base/text.hpp"
 #include "driver/os/environment.hpp"
 
@@ -15,7 +15,7 @@ struct ProfileVariable {
   std::string operation;  // "=", "?=", "+=" to prepend or "=+" to append to the environment's
   std::string value;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProfileVariable, operation, value)
+NVCCW_RECORD(ProfileVariable, operation, value)
 using NvccProfile = std::map<std::string, ProfileVariable>;
 
 // As the nvcc in `folder` reads `text` when it builds for this machine.

@@ -33,11 +33,11 @@ fs::path nvcc_behind_script(const Machine& machine, const fs::path& script) {
   return nvcc.empty() ? script : nvcc;
 }
 
-Cache::Entry examine_toolkit(const Machine& machine, const FollowedLead& lead) {
+Cache::Entry<ToolkitInspection> examine_toolkit(const Machine& machine, const FollowedLead& lead) {
   const os::Captured banner =
       machine.probe(lead.program, {"--version", std::string(probe_argument)});
   const auto no_toolkit = [&](const char* problem, std::chrono::seconds lifetime) {
-    return Cache::Entry{{{"problem", problem}}, lead.steps, lifetime};
+    return Cache::Entry<ToolkitInspection>{{.problem = problem}, lead.steps, lifetime};
   };
   if (contains(banner.text, probe_reply)) return no_toolkit("leads back to nvccw", keep_briefly);
   if (banner.timed_out) return no_toolkit("does not answer --version", do_not_keep);
@@ -60,7 +60,7 @@ Cache::Entry examine_toolkit(const Machine& machine, const FollowedLead& lead) {
   }
   auto watched = watched_files(toolkit);
   append(watched, lead.steps);
-  return {{{"toolkit", toolkit}}, watched, toolkit.missing.empty() ? keep_for_good : do_not_keep};
+  return {{.toolkit = toolkit}, watched, toolkit.missing.empty() ? keep_for_good : do_not_keep};
 }
 
 }  // namespace
@@ -70,12 +70,10 @@ ToolkitInspection inspect_toolkit(const Machine& machine, const ToolkitLead& lea
   if (!followed.problem.empty()) return {.problem = followed.problem};
   Words key = machine.compiler_variables();
   append(key, {followed.program.string(), machine.environment().get("PATH")});
-  const Json answer =
+  ToolkitInspection answer =
       machine.cache.remember("toolkit", key, [&] { return examine_toolkit(machine, followed); });
-  if (answer.contains("problem")) return {.problem = answer["problem"]};
-  Toolkit toolkit = answer["toolkit"];
-  toolkit.origin = lead.origin;
-  return {.toolkit = std::move(toolkit)};
+  if (answer.toolkit) answer.toolkit->origin = lead.origin;
+  return answer;
 }
 
 std::vector<Toolkit> find_toolkits(const Machine& machine) {

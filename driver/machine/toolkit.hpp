@@ -15,15 +15,14 @@ struct ToolkitParts {
   std::vector<fs::path> system_includes;
   std::vector<fs::path> libraries;  // the first holds cudart
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ToolkitParts, cicc, libdevice, tools, includes, system_includes,
-                                   libraries)
+NVCCW_RECORD(ToolkitParts, cicc, libdevice, tools, includes, system_includes, libraries)
 
 // A piece that nvcc needs and that is nowhere on this machine in the toolkit's own version.
 struct MissingPart {
   std::string name;           // "cicc", "ptxas", "libdevice", "cuda_runtime.h", "cudart", ...
   std::string other_version;  // "PATH (CUDA 12.9)" when only another version was found
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MissingPart, name, other_version)
+NVCCW_RECORD(MissingPart, name, other_version)
 
 struct Toolkit {
   fs::path nvcc;    // the binary, by a path beside its nvcc.profile where there is one
@@ -42,9 +41,8 @@ struct Toolkit {
 
   [[nodiscard]] std::string name() const { return "CUDA " + version.release().text(); }
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, nvcc, script, root, version, origin, architectures,
-                                   dialects, options, search_path, settings, parts, misplaced,
-                                   missing)
+NVCCW_RECORD(Toolkit, nvcc, script, root, version, origin, architectures, dialects, options,
+             search_path, settings, parts, misplaced, missing)
 
 // Something named nvcc, not yet examined.
 struct ToolkitLead {
@@ -66,6 +64,7 @@ struct ToolkitInspection {
   std::optional<Toolkit> toolkit;
   std::string problem;  // why the lead is no toolkit
 };
+NVCCW_RECORD(ToolkitInspection, toolkit, problem)
 
 // Throws a Failure for a facade whose toolkit has gone.
 ToolkitInspection inspect_toolkit(const Machine& machine, const ToolkitLead& lead);

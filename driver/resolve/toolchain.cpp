@@ -67,7 +67,8 @@ std::chrono::seconds decision_lifetime(const Toolchain& toolchain, const Request
   return is_unsure || !toolchain.toolkit.missing.empty() ? keep_briefly : keep_for_good;
 }
 
-Cache::Entry decide(const Machine& machine, const Profile& profile, const Request& request) {
+Cache::Entry<Toolchain> decide(const Machine& machine, const Profile& profile,
+                               const Request& request) {
   Toolchain toolchain = choose_toolkit(machine, profile, request);
   if (request.needs_host) {
     toolchain.host = choose_host(machine, profile, request, toolchain);
@@ -75,6 +76,7 @@ Cache::Entry decide(const Machine& machine, const Profile& profile, const Reques
   }
   std::vector<fs::path> watched = decision_inputs(machine, toolchain);
   // Every warm call reads the rest.
+  toolchain.watched.clear();
   for (auto& candidate : toolchain.host.candidates) candidate.compiler.watched.clear();
   return {toolchain, std::move(watched), decision_lifetime(toolchain, request)};
 }

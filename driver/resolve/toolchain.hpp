@@ -36,8 +36,7 @@ struct Candidate {
   Words clashing_names;  // math functions that the header overlay must hide for it
   std::string default_architecture;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, compiler, standing, why, clashing_names,
-                                   default_architecture)
+NVCCW_RECORD(Candidate, compiler, standing, why, clashing_names, default_architecture)
 
 // The origin of the g++ that is taken for a gcc which cannot link C++.
 inline constexpr std::string_view cxx_driver_origin = "beside the C driver";
@@ -56,7 +55,7 @@ struct HostChoice {
     return chosen() != nullptr && chosen() != &candidates.front();
   }
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostChoice, candidates, untried, overlay, linker, dispatcher)
+NVCCW_RECORD(HostChoice, candidates, untried, overlay, linker, dispatcher)
 
 struct Toolchain {
   Toolkit toolkit;
@@ -71,8 +70,8 @@ struct Toolchain {
   std::vector<fs::path> watched;
   bool is_provisional = false;  // installing something anywhere could change it
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolchain, toolkit, program, facade, displaced_facade, host, gpu,
-                                   reasons)
+NVCCW_RECORD(Toolchain, toolkit, program, facade, displaced_facade, host, gpu, reasons, watched,
+             is_provisional)
 
 // The parts of a command that bear on the choice of tools. With the profile and the machine, it
 // is the key under which the choice is cached.

@@ -12,29 +12,38 @@ namespace {
 
 constexpr size_t checksum_size = 32;
 
-// A file is a checksum and then CBOR, which unlike JSON holds paths in any encoding.
-std::string encode(const Cache::Entry& entry) {
+struct Validity {
+  std::time_t expires = 0;
+  std::vector<fs::path> watched;
+  std::string stamps;
+};
+NVCCW_RECORD(Validity, expires, watched, stamps)
+
+std::string digest_of_stamps(const std::vector<fs::path>& files) {
   Words stamps;
-  for (const auto& path : entry.watched) stamps.push_back(os::stamp(path));
-  std::string body;
-  Json::to_cbor({{"value", entry.value},
-                 {"watched", entry.watched},
-                 {"stamps", digest(stamps)},
-                 {"expires", std::time(nullptr) + entry.lifetime.count()}},
-                body);
-  return digest({body}) + body;
+  for (const auto& file : files) stamps.push_back(os::stamp(file));
+  return digest(stamps);
 }
 
-std::optional<Json> read_current(const fs::path& file) {
+// A file is a checksum, a Validity and the value.
+std::string encode(const std::string& name, const Cache::Entry<std::string>& entry) {
+  const Validity validity{std::time(nullptr) + entry.lifetime.count(), entry.watched,
+                          digest_of_stamps(entry.watched)};
+  const std::string body = to_record(validity) + entry.value;
+  return digest({name, body}) + body;
+}
+
+std::optional<std::string> read_current(const fs::path& file) {
   const std::string bytes = os::read_file(file).value_or("");
   if (bytes.size() <= checksum_size || !os::is_protected(file)) return {};
   const std::string body = bytes.substr(checksum_size);
-  if (!bytes.starts_with(digest({body}))) return {};
-  Json stored = Json::from_cbor(body);
-  Words stamps;
-  for (const auto& path : stored["watched"]) stamps.push_back(os::stamp(path.get<fs::path>()));
-  if (stored["stamps"] != digest(stamps) || stored["expires"] < std::time(nullptr)) return {};
-  return std::move(stored["value"]);
+  // The name is in the sum, so that no other build's entry or other kind's can pass for this one.
+  if (!bytes.starts_with(digest({file.filename().string(), body}))) return {};
+  RecordReader reader(body);
+  const auto validity = reader.next<Validity>();
+  const bool is_current = validity.expires >= std::time(nullptr) &&
+                          validity.stamps == digest_of_stamps(validity.watched);
+  return is_current ? std::optional<std::string>(reader.rest()) : std::nullopt;
 }
 
 void remove_expired_entries(const fs::path& folder) {
@@ -54,13 +63,13 @@ Cache::Cache(const os::ProcessState& state) : build_(NVCCW_VERSION + os::stamp(s
   }
 }
 
-Json Cache::remember(std::string_view kind, Words key,
-                     const std::function<Entry()>& compute) const {
+std::string Cache::remember_record(std::string_view kind, Words key,
+                                   const std::function<Entry<std::string>()>& compute) const {
   key.push_back(build_);
   // The user's own folder tells apart their homes in the shared fallback.
   key.push_back(folders_.front().string());
   const std::string name = std::string(kind) + "-" + digest(key);
-  const auto look_up = [&]() -> std::optional<Json> {
+  const auto look_up = [&]() -> std::optional<std::string> {
     for (const auto& folder : folders_) {
       if (auto value = read_current(folder / name)) return value;
     }
@@ -73,9 +82,9 @@ Json Cache::remember(std::string_view kind, Words key,
   const os::FileLock lock(*usable / (name + ".lock"));
   if (auto value = look_up()) return *std::move(value);
 
-  Entry entry = compute();
+  Entry<std::string> entry = compute();
   if (entry.lifetime == do_not_keep) return std::move(entry.value);
-  const std::string bytes = encode(entry);
+  const std::string bytes = encode(name, entry);
   // A full disk sends the entry on to the next folder.
   const auto stored = std::find_if(usable, folders_.end(), [&](const fs::path& folder) {
     return os::prepare_private_folder(folder) && os::write_file(folder / name, bytes);

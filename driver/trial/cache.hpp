@@ -3,7 +3,7 @@
 #include <chrono>
 #include <functional>
 
-#include "driver/base/json.hpp"
+#include "driver/base/record.hpp"
 #include "driver/os/process_state.hpp"
 
 namespace nvccw {
@@ -15,8 +15,9 @@ inline constexpr std::chrono::seconds do_not_keep{0};
 // Answers that took a process to find. Any entry may be damaged or gone at any time.
 class Cache {
  public:
+  template <typename T>
   struct Entry {
-    Json value;
+    T value;
     std::vector<fs::path> watched;  // a change to any of these ends the entry
     std::chrono::seconds lifetime = keep_for_good;
   };
@@ -25,9 +26,19 @@ class Cache {
 
   // The stored answer for `key`, or else `compute`'s. Of several processes that ask at once, one
   // computes and the others wait for it.
-  Json remember(std::string_view kind, Words key, const std::function<Entry()>& compute) const;
+  template <typename Compute>
+  auto remember(std::string_view kind, Words key, const Compute& compute) const {
+    const std::string record = remember_record(kind, std::move(key), [&]() -> Entry<std::string> {
+      auto entry = compute();
+      return {to_record(entry.value), std::move(entry.watched), entry.lifetime};
+    });
+    return RecordReader(record).next<decltype(compute().value)>();
+  }
 
  private:
+  std::string remember_record(std::string_view kind, Words key,
+                              const std::function<Entry<std::string>()>& compute) const;
+
   std::vector<fs::path> folders_;
   std::string build_;
 };

@@ -113,7 +113,7 @@ Verdict cached_trial(const Machine& machine, const TrialSetup& setup, const Tria
     const auto lifetime = verdict.outcome == Outcome::passed   ? keep_for_good
                           : verdict.outcome == Outcome::failed ? keep_briefly
                                                                : do_not_keep;
-    return Cache::Entry{verdict, setup.watched, lifetime};
+    return Cache::Entry<Verdict>{verdict, setup.watched, lifetime};
   });
 }
 

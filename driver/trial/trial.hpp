@@ -14,7 +14,7 @@ struct Verdict {
   std::string output;                // the start of all that nvcc printed
   std::string default_architecture;  // "compute_52", from a compile trial that passed
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, outcome, evidence, output, default_architecture)
+NVCCW_RECORD(Verdict, outcome, evidence, output, default_architecture)
 
 // One way of calling nvcc.
 struct TrialSetup {

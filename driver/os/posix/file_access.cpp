@@ -9,14 +9,20 @@
 namespace nvccw::os {
 namespace {
 
+uid_t this_user() {
+  static const uid_t user = geteuid();
+  return user;
+}
+
 bool is_ours_or_roots(const struct stat& status) {
-  return status.st_uid == geteuid() || status.st_uid == 0;
+  return status.st_uid == this_user() || status.st_uid == 0;
 }
 
 // Debian and Red Hat give each user a group of the same number, and a umask that lets it write.
 bool others_can_write(const struct stat& status) {
-  const bool own_group = status.st_gid == geteuid() && status.st_gid == getegid();
-  return (status.st_mode & S_IWOTH) != 0 || ((status.st_mode & S_IWGRP) != 0 && !own_group);
+  if ((status.st_mode & S_IWOTH) != 0) return true;
+  return (status.st_mode & S_IWGRP) != 0 &&
+         (status.st_gid != this_user() || status.st_gid != getegid());
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ TEST_CASE("an answer is kept until a watched file changes") {
   int computed = 0;
   const auto ask = [&](const std::string& key, std::chrono::seconds lifetime = keep_for_good) {
     return cache.remember("test", {key},
-                          [&] { return Cache::Entry{++computed, {watched}, lifetime}; });
+                          [&] { return Cache::Entry<int>{++computed, {watched}, lifetime}; });
   };
   CHECK(ask("a") == 1);
   CHECK(ask("a") == 1);
