@@ -155,3 +155,17 @@ def test_100000_arguments(healthy):
         )
         > 40_000
     )
+
+
+def test_a_kernel_without_the_newer_system_calls(rejected):
+    """Such as that of RHEL 7, which clusters still run."""
+    calls = "pidfd_open,close_range,clone3,statx,faccessat2"
+    old_kernel = [
+        "strace",
+        "-fo",
+        "/dev/null",
+        f"--trace={calls}",
+        f"--inject={calls}:error=ENOSYS",
+    ]
+    rejected.use_own_cache().ok(*old_kernel, "--seccomp-bpf", "nvccw", "--cubin", "k.cu")
+    assert rejected.device_code("k.cubin") == {"sm_52"}

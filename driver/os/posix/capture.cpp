@@ -51,14 +51,17 @@ pid_t start(const Command& command, const fs::path& folder, const SignalRelay& r
   const auto environment = c_strings(command.environment.entries());
   boost::asio::io_context context;
   boost::system::error_code error;
-  auto child = process::default_process_launcher()(
-      context, error, command.program.string(), Words{},
-      process::process_stdio{.in = nullptr, .out = output, .err = output},
-      Isolated{relay, folder, argv.data(), environment.data()});
-  if (error) return -1;
-  const pid_t id = child.id();
-  child.detach();
-  return id;
+  process::default_process_launcher launcher;
+  try {
+    launcher(context, error, command.program.string(), Words{},
+             process::process_stdio{.in = nullptr, .out = output, .err = output},
+             Isolated{relay, folder, argv.data(), environment.data()})
+        .detach();
+  } catch (const boost::system::system_error&) {
+    // The child runs, but Boost got no pidfd for it, as on every Linux before 5.3.
+    return launcher.pid;
+  }
+  return error ? -1 : launcher.pid;
 }
 
 }  // namespace
