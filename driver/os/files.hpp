@@ -34,7 +34,7 @@ bool write_file(const fs::path& path, std::string_view content);
 // Makes `link` stand for a file or folder, with no special rights. Throws when it cannot.
 void make_link(const fs::path& target, const fs::path& link);
 
-// Changes whenever the file is edited, replaced, created or removed.
+// Bytes that change whenever the file is edited, replaced, created or removed.
 std::string stamp(const fs::path& path);
 // Whether any user could put a file here.
 bool is_world_writable(const fs::path& folder);

@@ -20,12 +20,7 @@ class ArchitecturePlanner {
       : invocation_(situation.invocation),
         profile_(situation.profile),
         toolchain_(situation.toolchain),
-        draft_(draft) {
-    for (const auto& name : toolchain_.toolkit.architectures) {
-      const auto known = Architecture::parse(name);
-      if (known) newest_ = std::max(newest_, known->number);
-    }
-  }
+        draft_(draft) {}
 
   void plan() {
     const auto& arguments = invocation_.arguments;
@@ -52,6 +47,14 @@ class ArchitecturePlanner {
 
   [[nodiscard]] bool toolkit_has(const std::string& name) const {
     return has(toolchain_.toolkit.architectures, name);
+  }
+
+  [[nodiscard]] int newest_number() const {
+    int newest = 0;
+    for (const auto& name : toolchain_.toolkit.architectures) {
+      if (const auto known = Architecture::parse(name)) newest = std::max(newest, known->number);
+    }
+    return newest;
   }
 
   [[nodiscard]] bool builds_one_architecture() const {
@@ -87,8 +90,8 @@ class ArchitecturePlanner {
     require_native_support();
     GpuTargets local = native_targets();
     const bool is_too_many = builds_one_architecture() && local.size() > 1;
-    const bool is_too_new =
-        profile_.flag("ptx_fallback") && !local.empty() && local.front().code.number > newest_;
+    const bool is_too_new = profile_.flag("ptx_fallback") && !local.empty() &&
+                            local.front().code.number > newest_number();
     if (toolkit_has("native") && !is_too_many && !is_too_new) return true;
     if (is_too_many) local.resize(1);
     for (const auto& target : local) add_once(targets_, target);
@@ -192,7 +195,7 @@ class ArchitecturePlanner {
     GpuTargets dropped;
     for (const auto& target : targets_) {
       const auto is_removed = [&](const Architecture& one) {
-        return one.number < newest_ && !toolkit_has(one.as("compute").text()) &&
+        return one.number < newest_number() && !toolkit_has(one.as("compute").text()) &&
                !toolkit_has(one.text());
       };
       if (is_removed(target.code)) {
@@ -210,11 +213,11 @@ class ArchitecturePlanner {
   }
 
   void fall_back_to_ptx() {
-    if (!profile_.flag("ptx_fallback") || newest_ == 0 || invocation_.last("cubin") != nullptr)
-      return;
-    const Architecture newest{"compute", newest_};
+    if (!profile_.flag("ptx_fallback") || invocation_.last("cubin") != nullptr) return;
+    const Architecture newest{"compute", newest_number()};
+    if (newest.number == 0) return;
     const GpuTargets affected = rewrite([&](const GpuTarget& target) {
-      return target.code.number > newest_ ? GpuTarget{newest, newest} : target;
+      return target.code.number > newest.number ? GpuTarget{newest, newest} : target;
     });
     if (affected.empty()) return;
     record("profile", fmt::format("ptx_fallback builds {} for {}", newest.text(),
@@ -282,7 +285,6 @@ class ArchitecturePlanner {
   const Profile& profile_;
   const Toolchain& toolchain_;
   Draft& draft_;
-  int newest_ = 0;
   GpuTargets targets_;
   bool leaves_native_ = false;
   bool is_changed_ = false;

@@ -1,6 +1,7 @@
-"""What nvccw adds to a call. Commands take turns, and each figure is a median."""
+"""What nvccw adds to a call. docs/benchmark.md has the method."""
 
 import os
+import random
 import shutil
 import statistics
 import tempfile
@@ -17,8 +18,10 @@ TEN_OTHERS = [7, 8, 9, 10, 11, 12, 13, 14, 15, 16]
 def medians(rounds, *calls):
     """Each call is a workspace, a command and something to do before it. In milliseconds."""
     times = [[] for _ in calls]
+    turns, chance = list(zip(times, calls, strict=True)), random.Random(1)
     for _ in range(rounds + 1):
-        for series, (box, command, *prepare) in zip(times, calls, strict=True):
+        chance.shuffle(turns)
+        for series, (box, command, *prepare) in turns:
             for step in prepare:
                 step()
             words, environment = list(map(str, command)), box.environment()
@@ -27,12 +30,20 @@ def medians(rounds, *calls):
             status = os.waitpid(os.posix_spawn(words[0], words, environment), 0)[1]
             series.append(1000 * (time.perf_counter() - begin))
             assert status == 0, command
-    return [statistics.median(series[1:]) for series in times]
+    # The machine's speed drifts, so each call is compared with the first of its own round.
+    first = statistics.median(times[0][1:])
+    return [
+        first + statistics.median(a - b for a, b in zip(series[1:], times[0][1:], strict=True))
+        for series in times
+    ]
 
 
 def workspace(root, name):
     (root / name).mkdir()
-    return Workspace(root / name)
+    box = Workspace(root / name)
+    (box.bin / "nvccw").unlink()
+    shutil.copy(rig.BINARY, box.bin / "nvccw")
+    return box
 
 
 def crowd(box):
@@ -53,19 +64,26 @@ def warm_overhead(root):
     nvcc.unlink()
     real = f'-DREAL_NVCC="{rig.toolkit("12.4")}/bin/nvcc"'
     rig.call("g++", "-O2", "-static", real, HERE / "instant_nvcc.cpp", "-o", nvcc)
-    rig.call("g++", "-O2", "-static", HERE / "floor.cpp", "-o", root / "floor")
-    for box in [plain, crowded]:
+    rig.call("g++", "-O2", "-static", HERE / "floor.cpp", "-o", root / "linked")
+    # A program loads faster from a copy, as installing makes, than from the linker's own output.
+    shutil.copy(root / "linked", root / "floor")
+    profiled = workspace(root, "profiled")
+    profiled.write("nvccw.toml", 'toolkit = "12.4"\nhost = "gcc-12"\nflags = ["-lineinfo"]\n')
+    for box in [plain, crowded, profiled]:
         box.path.insert(1, nvcc.parent)
     arguments = ["-c", "-O2", "-Iinclude", "-arch=sm_80", "-o", "out.o", "instant.cu"]
-    bare, floor, wrapped, among_many = medians(
+    bare, floor, *wrapped = medians(
         3000,
         (plain, [nvcc, *arguments]),
         (plain, [root / "floor", nvcc, *arguments]),
         (plain, [plain.bin / "nvccw", *arguments]),
         (crowded, [crowded.bin / "nvccw", *arguments]),
+        (profiled, [profiled.bin / "nvccw", *arguments]),
     )
     print(f"added by a static spawn and wait      {floor - bare:7.2f} ms")
-    for label, time_taken in [("", wrapped), (", crowded machine", among_many)]:
+    for label, time_taken in zip(
+        ["", ", crowded machine", ", with a profile"], wrapped, strict=True
+    ):
         added = time_taken - bare
         print(f"{'added by nvccw' + label:38}{added:7.2f} ms  {added / (floor - bare):.2f} x that")
 
@@ -74,14 +92,15 @@ def real_compiles(root):
     box = workspace(root, "healthy").use_toolkit("12.4")
     crowded = crowd(workspace(root, "rejected").use_toolkit("12.4"))
     nvccw, kernel = box.bin / "nvccw", ["--cubin", "k.cu"]
-    bare, wrapped = medians(100, (box, [box.nvcc, *kernel]), (box, [nvccw, *kernel]))
+    bare, wrapped = medians(200, (box, [box.nvcc, *kernel]), (box, [nvccw, *kernel]))
     print(f"smallest kernel, bare nvcc            {bare:7.0f} ms")
     print(f"smallest kernel, nvccw                {wrapped:7.0f} ms  {wrapped / bare:.3f} x that")
 
     def cold(one):
-        return one, [nvccw, *kernel], lambda: shutil.rmtree(one.home / ".cache", ignore_errors=True)
+        cache = one.home / ".cache"
+        return one, [one.bin / "nvccw", *kernel], lambda: shutil.rmtree(cache, ignore_errors=True)
 
-    healthy, rejected = medians(5, cold(box), cold(crowded))
+    bare, healthy, rejected = medians(5, (box, [box.nvcc, *kernel]), cold(box), cold(crowded))
     print(f"added to a cold call, healthy         {healthy - bare:7.0f} ms")
     print(f"added to a cold call, crowded machine {rejected - bare:7.0f} ms")
 

@@ -1,9 +1,9 @@
-#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <boost/filesystem/operations.hpp>
 
+#include "driver/base/record.hpp"
 #include "driver/os/files.hpp"
 
 namespace nvccw::os {
@@ -36,8 +36,9 @@ void make_link(const fs::path& target, const fs::path& link) { fs::create_symlin
 std::string stamp(const fs::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return "absent";
-  return fmt::format("{:x} {:x} {:x}.{:x} {:o}", status.st_ino, status.st_size,
-                     status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_mode);
+  return to_record(std::vector<std::int64_t>{static_cast<std::int64_t>(status.st_ino),
+                                             status.st_size, status.st_mtim.tv_sec,
+                                             status.st_mtim.tv_nsec, status.st_mode});
 }
 
 bool is_world_writable(const fs::path& folder) {
