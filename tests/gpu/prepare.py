@@ -49,5 +49,6 @@ packages = ["pycuda", "pytools", "platformdirs", "mako", "markupsafe", "siphash2
 found = [
     path for name in packages for path in environment.glob(f"lib/python3.12/site-packages/{name}*")
 ]
-found += environment.glob("lib/libboost_python*")
+for name in ["python", "thread", "container", "graph"]:
+    found += environment.glob(f"lib/libboost_{name}*.so*")
 archive("pycuda.tar.xz", environment, *(path.relative_to(environment) for path in found))

@@ -14,13 +14,13 @@ KIT = rig.BINARY.parent
 DOUBLE = """#include <cstdio>
 __global__ void twice(int* x) { *x *= 2; }
 int main() {
-  int* x;
-  cudaMallocManaged(&x, sizeof *x);
-  *x = 21;
+  int value = 21, *x;
+  cudaMalloc(&x, sizeof value);
+  cudaMemcpy(x, &value, sizeof value, cudaMemcpyHostToDevice);
   twice<<<1, 1>>>(x);
   cudaError_t launched = cudaGetLastError();
-  cudaDeviceSynchronize();
-  printf("%d %s", *x, cudaGetErrorName(launched));
+  cudaMemcpy(&value, x, sizeof value, cudaMemcpyDeviceToHost);
+  printf("%d %s", value, cudaGetErrorName(launched));
 }
 """
 
