@@ -101,8 +101,8 @@ std::string pass_versioned_libraries(const Situation& situation, Draft& draft) {
 }
 
 std::string drop_empty_archives(const Situation& situation, Draft& draft) {
-  // nvlink reads them from CUDA 12.0 on.
-  if (situation.toolchain.toolkit.version.part(0) >= 12) return {};
+  // The nvlink of 11.8 reads them, and that of 11.6 is reported not to.
+  if (situation.toolchain.toolkit.version >= Version{{11, 8}}) return {};
   Words dropped;
   for (const size_t i : situation.empty_archives) {
     draft.replaced[i] = {};

@@ -150,6 +150,10 @@ class HostChooser {
         compilers.push_back(compiler);
       }
     }
+    // As a substitute it is pointed at the system's headers.
+    if (incumbent_.own_sysroot && is_part_of_system(toolkit_)) {
+      compilers.insert(compilers.begin(), incumbent_);
+    }
     return compilers;
   }
 

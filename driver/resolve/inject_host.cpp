@@ -95,7 +95,8 @@ void inject_host(const Situation& situation, Draft& draft) {
   if (used != &host.candidates.front()) {
     set_ccbin(situation.invocation, host.dispatcher.empty() ? compiler.program : host.dispatcher,
               draft);
-    if (incumbent.origin != "nvcc's default" && compiler.origin != cxx_driver_origin) {
+    if (incumbent.origin != "nvcc's default" && compiler.origin != cxx_driver_origin &&
+        compiler.program != incumbent.program) {
       draft.notice = fmt::format("nvccw: using {} in place of {}; nvccw plan says why\n",
                                  compiler.program.string(), incumbent.program.string());
     }

@@ -44,6 +44,10 @@ Words system_root_flags() {
 
 }  // namespace
 
+bool is_part_of_system(const Toolkit& toolkit) {
+  return has(toolkit.parts.includes, fs::path("/usr/include"));
+}
+
 void rank_substitutes(std::vector<HostCompiler>& compilers, const HostCompiler& displaced) {
   const std::string family = displaced.family.empty() ? "gcc" : displaced.family;
   const auto group = [&](const HostCompiler& compiler) {
@@ -77,7 +81,7 @@ std::vector<HostCompiler> fit_substitute(HostCompiler substitute, const HostComp
     append(better.nvcc_flags, flags);
     ways.insert(ways.begin(), std::move(better));
   };
-  if (substitute.own_sysroot && !displaced.own_sysroot &&
+  if (substitute.own_sysroot && (!displaced.own_sysroot || is_part_of_system(toolkit)) &&
       substitute.target.starts_with(os::native_processor) &&
       !any_starts_with(request.host_flags, "--sysroot") && os::is_file("/usr/include/features.h")) {
     prefer_with(system_root_flags());

@@ -4,6 +4,9 @@
 
 namespace nvccw {
 
+// As Debian's is, whose headers a compiler with its own sysroot does not see.
+bool is_part_of_system(const Toolkit& toolkit);
+
 // Best first: the displaced compiler's family from the nearest older one, then other families,
 // then compilers with their own sysroot.
 void rank_substitutes(std::vector<HostCompiler>& compilers, const HostCompiler& displaced);

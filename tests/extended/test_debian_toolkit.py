@@ -1,4 +1,4 @@
-"""CUDA 11.8 as Debian 12 packages it, scattered over /usr."""
+"""CUDA 11.8 and 11.2 as Debian 12 and 11 package them, scattered over /usr."""
 
 import json
 
@@ -8,11 +8,12 @@ import rig
 from roots import RootedWorkspace
 
 
-def install_root(folder):
+def install_root(folder, cuda_suite):
     rig.call("debootstrap", "--variant=minbase", "--components=main,non-free",
              "--include=g++,g++-11", "bookworm", folder)  # fmt: skip
     # Without their dependencies, which come to several gigabytes.
     unpack = (
+        f"sed -i s/bookworm/{cuda_suite}/ /etc/apt/sources.list; "
         "cd /tmp; apt-get update; apt-get download nvidia-cuda-toolkit nvidia-cuda-dev "
         'libcudart11.0 libnvvm4; for deb in *.deb; do dpkg-deb --fsys-tarfile "$deb" | '
         "tar -x -C / --keep-directory-symlink "
@@ -22,9 +23,22 @@ def install_root(folder):
     rig.call("chroot", folder, "sh", "-ec", unpack)
 
 
+def debian_12_with_cuda_of(suite, tmp_path):
+    root = rig.installed(f"debian-{suite}-cuda", lambda folder: install_root(folder, suite))
+    return RootedWorkspace(tmp_path, root)
+
+
 @pytest.fixture
 def debian(tmp_path):
-    return RootedWorkspace(tmp_path, rig.installed("debian-bookworm-cuda", install_root))
+    return debian_12_with_cuda_of("bookworm", tmp_path)
+
+
+@pytest.fixture
+def upgraded(tmp_path):
+    """CUDA 11.2, left behind on a system with no compiler for it, and conda's gcc 10."""
+    box = debian_12_with_cuda_of("bullseye", tmp_path)
+    box.env["CONDA_PREFIX"] = rig.gxx(10).parents[1]
+    return box
 
 
 def test_it_is_healthy_as_it_stands(debian):
@@ -49,8 +63,32 @@ def test_its_facade_holds_cudas_files_alone(debian):
     debian.fails("test", "-e", f"{root}/include/stdio.h", "-o", "-e", f"{root}/bin/gcc")
 
 
-def test_empty_archives_at_device_link(debian):
+def test_an_old_toolkit_on_a_newer_system(upgraded):
+    upgraded.fails("nvcc", "app.cu")
+    upgraded.ok("nvccw", "app.cu", "-o", "app")
+    assert upgraded.ok("./app").out == "it runs\n"
+
+
+EMPTY_ARCHIVE = ["-dlink", "k.o", "/usr/lib/x86_64-linux-gnu/libdl.a"]
+
+
+def test_empty_archives_at_device_link(upgraded):
+    command = ["-ccbin", rig.gxx(10), *EMPTY_ARCHIVE]
+    upgraded.ok("nvccw", "-dc", "k.cu")
+    assert "Could not open input file" in upgraded.fails("nvcc", *command).err
+    upgraded.ok("nvccw", *command)
+    unrepaired = upgraded.fails("nvccw", *command, NVCCW_SKIP_REPAIRS="empty-archive")
+    assert "[nvlink-empty-archive]" in unrepaired.err
+
+
+def test_cuda_11_8_reads_empty_archives_itself(debian):
     debian.ok("nvccw", "-dc", "k.cu")
-    command = ["-dlink", "k.o", "/usr/lib/x86_64-linux-gnu/libdl.a"]
-    assert "Could not open input file" in debian.fails("nvcc", *command).err
-    debian.ok("nvccw", *command)
+    debian.ok("nvcc", *EMPTY_ARCHIVE)
+    assert debian.repairs(*EMPTY_ARCHIVE) == set()
+
+
+def test_native_before_cuda_11_6(upgraded):
+    command = ["-ccbin", rig.gxx(10), "--fatbin", "-arch=native", "k.cu"]
+    assert "'native' is not defined" in upgraded.fails("nvcc", *command).err
+    upgraded.use_gpus("7.5", "8.6").ok("nvccw", *command)
+    assert upgraded.device_code("k.fatbin") == {"sm_75", "sm_86"}
