@@ -4,7 +4,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include "config/values.hpp"
 #include "driver/base/finding.hpp"
+#include "driver/os/files.hpp"
 
 namespace nvccw {
 namespace {
@@ -85,10 +87,15 @@ std::vector<Subcommand> all_subcommands() {
 }
 
 bool is_subcommand(std::string_view word) {
-  if (word.find_first_of("-./") != std::string_view::npos) return false;
-  const auto commands = all_subcommands();
-  return std::any_of(commands.begin(), commands.end(),
-                     [&](const Subcommand& command) { return command.name == word; });
+  if (word.empty() || word.find_first_of("-./@") != std::string_view::npos) return false;
+  Words names;
+  for (const Subcommand& command : all_subcommands()) names.push_back(command.name);
+  if (has(names, word)) return true;
+  const Words help = suggest_spelling(word, names);
+  if (help.empty() || os::path_exists(std::string(word))) return false;
+  throw Failure({.code = "usage",
+                 .summary = fmt::format("{} is neither a command nor a file", word),
+                 .help = help});
 }
 
 int run_subcommand(const Machine& machine, const Words& arguments) {

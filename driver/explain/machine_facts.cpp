@@ -117,6 +117,13 @@ void add_command_facts(Facts& facts, const Situation& situation) {
   if (non_ascii) facts["non_ascii_path"] = truth(true);
 }
 
+bool has_wanted_dialect(const Toolkit& toolkit, const Facts& facts) {
+  const std::string wanted = fact(facts, "dialect");
+  return wanted.empty() ||
+         std::any_of(toolkit.dialects.begin(), toolkit.dialects.end(),
+                     [&](int known) { return wanted.ends_with(fmt::format("{:02}", known)); });
+}
+
 void add_older_host(Facts& facts, const Machine& machine, const Toolchain& toolchain) {
   const Candidate* chosen = toolchain.host.chosen();
   if (chosen == nullptr) return;
@@ -164,7 +171,7 @@ void add_alternatives(Facts& facts, const Machine& machine, const Situation& sit
   for (const auto& other : find_toolkits(machine)) {
     if (!other.missing.empty()) continue;
     const Version release = other.version.release();
-    if (newest < release) {
+    if (newest < release && has_wanted_dialect(other, facts)) {
       newest = release;
       facts["newer_name"] = other.name();
       facts["newer_release"] = release.text();

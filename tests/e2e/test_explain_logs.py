@@ -225,6 +225,7 @@ def in_oem_code_page(log):
 FORMS = {
     "plain": str.encode,
     "CRLF": each_line("{}\r"),
+    "a progress display": lambda log: b"50%\r" + log.replace("\n", "\r\r\n").encode(),
     "OEM code page": in_oem_code_page,
     "PowerShell": lambda log: log.replace("\n", "\r\n").encode("utf-16"),
     "colours": lambda log: re.sub(r"\w+", "\x1b[01;31m\x1b[K\\g<0>\x1b[m", log).encode(),

@@ -155,6 +155,17 @@ def test_options_that_nvcc_rejects(healthy, code, arguments, skipped, detail):
     assert detail in provoke(healthy, code, *arguments, "-c", "k.cu", NVCCW_SKIP_REPAIRS=skipped)
 
 
+def test_no_toolkit_is_offered_that_lacks_the_dialect_too(healthy):
+    healthy.env["CUDA_HOME"] = rig.toolkit("13.0")
+    assert "13.0" not in provoke(healthy, "std-unsupported", "-std=c++23", "-c", "k.cu")
+
+
+def test_a_misspelt_command(healthy):
+    assert "did you mean doctor?" in healthy.fails("nvccw", "docter").err
+    healthy.write("docter", "int x;")
+    healthy.ok("nvccw", "docter", "-x", "cu", "-E")
+
+
 def test_ccbin_twice(healthy):
     """It is fatal only in toolkits that can no longer be installed."""
     log = healthy.ok(healthy.nvcc, "-ccbin", "g++-11", "-ccbin", "g++", "-E", "k.cu").stderr

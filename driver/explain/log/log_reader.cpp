@@ -12,7 +12,6 @@ constexpr std::string_view decimal_digits = "0123456789";
 std::string without_colours(std::string_view line) {
   std::string plain;
   for (size_t at = 0; at < line.size(); ++at) {
-    if (line[at] == '\r') continue;
     if (line.substr(at, 2) != "\x1b[") {
       plain += line[at];
       continue;
@@ -80,10 +79,13 @@ bool points_at_source(std::string_view line) {
 void LogReader::feed(std::string_view bytes) {
   while (!bytes.empty()) {
     const std::string_view room = bytes.substr(0, longest_line - unfinished_.size());
-    const size_t end = room.find('\n');
-    const bool ends_line = end != std::string_view::npos;
+    const size_t end = room.find_first_of("\r\n");
+    // A CR ends a line, as in a progress display, together with the CRs and the LF after it.
+    const bool continues_break = end == 0 && follows_return_;
+    const bool ends_line = end != std::string_view::npos && !continues_break;
+    follows_return_ = end != std::string_view::npos && room[end] == '\r';
     unfinished_ += room.substr(0, end);
-    bytes.remove_prefix(ends_line ? end + 1 : room.size());
+    bytes.remove_prefix(end == std::string_view::npos ? room.size() : end + 1);
     if (ends_line || unfinished_.size() == longest_line) end_line();
     if (ends_line) ++line_number_;
   }

@@ -30,6 +30,7 @@ class LogReader {
 
   Handler handler_;
   std::string unfinished_;
+  bool follows_return_ = false;
   size_t line_number_ = 1;
   std::deque<Line> waiting_;
 };
