@@ -1,5 +1,7 @@
 # Every library comes from the system; nothing is downloaded.
-set(Boost_USE_STATIC_LIBS ${NVCCW_STATIC})
+if(NOT DEFINED Boost_USE_STATIC_LIBS)
+  set(Boost_USE_STATIC_LIBS ${NVCCW_STATIC})
+endif()
 if(MSVC)
   set(Boost_USE_STATIC_RUNTIME ${NVCCW_STATIC})
 endif()

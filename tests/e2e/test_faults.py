@@ -167,5 +167,6 @@ def test_a_kernel_without_the_newer_system_calls(rejected):
         f"--trace={calls}",
         f"--inject={calls}:error=ENOSYS",
     ]
+    rejected.env["ASAN_OPTIONS"] = "detect_leaks=0"  # which cannot be done under strace
     rejected.use_own_cache().ok(*old_kernel, "--seccomp-bpf", "nvccw", "--cubin", "k.cu")
     assert rejected.device_code("k.cubin") == {"sm_52"}
