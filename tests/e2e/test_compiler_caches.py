@@ -1,6 +1,8 @@
 """Real ccache and sccache, on a machine whose default gcc the toolkit rejects."""
 
 import json
+import socket
+import subprocess
 
 import pytest
 
@@ -68,6 +70,57 @@ def test_hit_on_the_second_build_and_miss_after_the_profile_changes(rejected, ca
         rejected.write("nvccw.toml", f'arch = "{arch}"')
         assert build() == ({arch}, False)
     assert build(NVCCW_ARCH="sm_80")[0] == {"sm_80"}
+
+
+@pytest.mark.parametrize("builder", ["meson", "make"])
+def test_under_a_build_system(rejected, cache, builder):
+    rejected.write("meson.build", "project('p', 'cuda')\nexecutable('app', 'app.cu')\n")
+    rejected.write("Makefile", f"k.o: k.cu\n\t{cache.name} $(NVCC) -c k.cu\n")
+    rejected.write("nvccw.toml", 'arch = "sm_80"')
+    build, product = "make -B", "k.o"
+    if builder == "meson":
+        # Meson puts the cache in front by itself.
+        rejected.ok("nvccw", "run", "meson", "setup", "build")
+        build, product = "ninja -C build clean && ninja -C build", "build/app.p/app.cu.o"
+
+    def misses_and_code():
+        before = cache.hits_and_misses(rejected)
+        rejected.ok("nvccw", "run", "sh", "-c", build)
+        after = cache.hits_and_misses(rejected)
+        assert after != before
+        return after[1] > before[1], rejected.device_code(product)
+
+    assert misses_and_code() == (True, {"sm_80", "compute_80"})
+    assert misses_and_code() == (False, {"sm_80", "compute_80"})
+    rejected.write("nvccw.toml", 'arch = "sm_90"')
+    assert misses_and_code() == (True, {"sm_90", "compute_90"})
+
+
+@pytest.fixture
+def redis(box):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    program = rig.conda("redis", "redis-server") / "bin/redis-server"
+    command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, cwd=box.root, stdout=subprocess.PIPE) as server:
+        assert any(b"Ready to accept" in line for line in server.stdout)
+        yield f"tcp://127.0.0.1:{port}"
+        server.terminate()
+
+
+def test_a_team_shares_compiles_through_sccache(rejected, redis):
+    rejected.link("sccache", rig.conda("sccache", "sccache>=0.10") / "bin/sccache")
+    rejected.env |= {"SCCACHE_REDIS_ENDPOINT": redis, "NVCCW_LAUNCHER": "sccache"}
+    counts = []
+    for user in ["first", "second"]:
+        rejected.env["HOME"] = rejected.write(rejected.root / user / ".profile", "").parent
+        rejected.env["SCCACHE_SERVER_UDS"] = rejected.root / user / "socket"
+        rejected.ok("sccache", "--start-server")
+        compiled = rejected.run("nvccw", "-c", "k.cu", "-o", "k.o")
+        counts.append(Sccache().hits_and_misses(rejected))
+        rejected.ok("sccache", "--stop-server")
+        assert compiled.returncode == 0, compiled.err
+    assert [(hits > 0, misses > 0) for hits, misses in counts] == [(False, True), (True, False)]
 
 
 def test_activation_covers_depend_mode_and_doctor_names_it(rejected):

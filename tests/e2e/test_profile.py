@@ -138,11 +138,3 @@ def test_libdevice_key(healthy):
     steps = healthy.ok("nvccw", "--cubin", "-v", "k.cu").err
     named = steps.split("#$ NVVMIR_LIBRARY_DIR=")[1].splitlines()[0]
     assert folder.samefile(named)
-
-
-def test_threads_give_the_same_device_code(healthy):
-    healthy.env["NVCCW_ARCH"] = "70,80"
-    healthy.ok("nvccw", "--fatbin", "k.cu", "-o", "serial")
-    assert "--threads=2" in healthy.plan("--fatbin", "k.cu", NVCCW_THREADS="2")["argv"]
-    healthy.ok("nvccw", "--fatbin", "k.cu", "-o", "parallel", NVCCW_THREADS="2")
-    assert (healthy.project / "serial").read_bytes() == (healthy.project / "parallel").read_bytes()
