@@ -79,7 +79,8 @@ class RecordReader {
   template <typename T>
   void read(T& value) {
     if constexpr (std::is_scalar_v<T>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      const std::string_view bytes = take(sizeof value);
+      std::memcpy(&value, bytes.data(), bytes.size());
     } else {
       std::apply([this](auto&... members) { (this->read(members), ...); }, record_members(value));
     }
