@@ -3,8 +3,10 @@
 #include "config/trust.hpp"
 #include "driver/commands/command.hpp"
 #include "driver/machine/host_compiler.hpp"
+#include "driver/machine/msvc/msvc.hpp"
 #include "driver/os/files.hpp"
 #include "driver/os/folders.hpp"
+#include "driver/os/platform.hpp"
 #include "driver/resolve/plan.hpp"
 
 namespace nvccw {
@@ -57,6 +59,12 @@ int list_installed(const Machine& machine, const CommandInput& input) {
                                   {"problem", one.problem}});
     text += fmt::format("  {:<15} {} ({}, {}){}\n", one.name(), one.program.string(), one.target,
                         one.origin, one.problem.empty() ? "" : " " + one.problem);
+  }
+  if (os::is_windows) {
+    const Words sdks = describe_windows_sdks(machine);
+    found["sdks"] = sdks;
+    text += "SDKs\n";
+    for (const auto& sdk : sdks) text += "  " + sdk + "\n";
   }
   const GpuFacts gpu = find_gpus(machine);
   found["gpus"] = gpu.gpus;
@@ -118,7 +126,7 @@ std::vector<Subcommand> report_commands() {
        "NVCC-ARGUMENTS",
        show_plan},
       {"list",
-       "List toolkits, host compilers and GPUs",
+       "List toolkits, host compilers, SDKs and GPUs",
        {json_option()},
        Operands::none,
        "",

@@ -19,7 +19,7 @@ def user_variables(pc):
 def test_plan_list_and_doctor(pc, vs2022):
     assert vs2022.cl in pc.ok(NVCCW, "plan", "--", "-c", "k.cu").out
     listing = pc.ok(NVCCW, "list").out
-    assert TOOLKIT in listing and vs2022.cl in listing
+    assert TOOLKIT in listing and vs2022.cl in listing and "10.0.22621.0" in listing
     assert "10.0.22621.0" in pc.ok(NVCCW, "doctor").out
     assert HOME not in pc.ok(NVCCW, "doctor", "--report").out
 

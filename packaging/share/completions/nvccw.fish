@@ -14,7 +14,7 @@ complete -c nvccw -n 'test (count (commandline -opc)) = 1' -a init -d 'Write an 
 complete -c nvccw -n 'contains -- init (commandline -opc)[2]' -l force -d 'Replace an nvccw.toml that is there'
 complete -c nvccw -n 'test (count (commandline -opc)) = 1' -a plan -d 'Show what a compile would run, and why'
 complete -c nvccw -n 'contains -- plan (commandline -opc)[2]' -l json -d 'Report as JSON'
-complete -c nvccw -n 'test (count (commandline -opc)) = 1' -a list -d 'List toolkits, host compilers and GPUs'
+complete -c nvccw -n 'test (count (commandline -opc)) = 1' -a list -d 'List toolkits, host compilers, SDKs and GPUs'
 complete -c nvccw -n 'contains -- list (commandline -opc)[2]' -l json -d 'Report as JSON'
 complete -c nvccw -n 'test (count (commandline -opc)) = 1' -a config -d 'Show the settings in force, and where each is set'
 complete -c nvccw -n 'contains -- config (commandline -opc)[2]' -l json -d 'Report as JSON'
