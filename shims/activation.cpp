@@ -1,5 +1,6 @@
 #include "shims/activation.hpp"
 
+#include "driver/machine/host_limits.hpp"
 #include "driver/os/platform.hpp"
 #include "driver/resolve/toolchain.hpp"
 #include "shims/compiler_caches.hpp"
@@ -10,7 +11,12 @@ namespace {
 
 const Words root_variables{"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"};
 const Words program_variables{"CUDACXX", "NVCC"};
-// Set only where there is a profile. NVCCW_ACTIVATED lists those that were.
+// PyTorch's setuptools builds stop at a compiler that the toolkit rejects, before any nvcc runs.
+const std::string pytorch_gate_variable = "TORCH_DONT_CHECK_COMPILER_ABI";
+// Set only where they are needed.
+const Words optional_variables{"NVCCW_CONFIG", std::string(project_variable), "CCACHE_EXTRAFILES",
+                               pytorch_gate_variable};
+// Lists the variables that were set.
 constexpr const char* activated_variable = "NVCCW_ACTIVATED";
 
 std::string saved_name(const std::string& variable) { return "NVCCW_SAVED_" + variable; }
@@ -30,6 +36,13 @@ os::EnvironmentChanges profile_variables(const Machine& machine, const Profile& 
   return changes;
 }
 
+bool pytorch_would_refuse(const Machine& machine, const Toolkit& toolkit) {
+  if (os::is_windows) return false;
+  const Words command = split(machine.environment().get("CXX"), " ");
+  const std::string compiler = command.empty() ? "g++" : command.front();
+  return !HostLimits(toolkit).accepts(identify_host(machine, compiler, {}, {}));
+}
+
 }  // namespace
 
 os::EnvironmentChanges deactivation(const os::Environment& environment) {
@@ -44,9 +57,7 @@ os::EnvironmentChanges deactivation(const os::Environment& environment) {
   changes["PATH"] = path.substr(0, path.size() - std::min(path.size(), separator.size()));
   for (const auto& name : split(environment.get(activated_variable), ",")) {
     const bool names_facade = has(root_variables, name) || has(program_variables, name);
-    const bool is_known = names_facade || has(Words{"NVCCW_CONFIG", "CCACHE_EXTRAFILES"}, name) ||
-                          name == project_variable;
-    if (!is_known) continue;
+    if (!names_facade && !has(optional_variables, name)) continue;
     if (!names_facade || environment.get(name).starts_with(facade)) {
       changes[name] = value_or_unset(environment.get(saved_name(name)));
     }
@@ -69,6 +80,7 @@ os::EnvironmentChanges activation(const Machine& machine, bool pin_project) {
   os::EnvironmentChanges replaced = profile_variables(inactive, profile);
   for (const auto& name : root_variables) replaced[name] = facade.string();
   for (const auto& name : program_variables) replaced[name] = nvcc.string();
+  if (pytorch_would_refuse(inactive, toolchain.toolkit)) replaced[pytorch_gate_variable] = "1";
   Words names;
   for (const auto& [name, value] : replaced) {
     names.push_back(name);

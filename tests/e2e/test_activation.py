@@ -46,6 +46,21 @@ def test_activating_twice_is_once_and_can_be_undone(healthy, shell):
     assert undone == before
 
 
+def test_pytorchs_check_is_turned_off_only_for_a_compiler_that_is_rejected(healthy):
+    show = 'echo "${TORCH_DONT_CHECK_COMPILER_ABI-unset}"'
+    activate = 'eval "$(nvccw env --shell sh {})"'.format
+    steps = "; ".join([activate(""), show, activate("--undo"), show])
+
+    def values(**variables):
+        return healthy.ok("sh", "-c", steps, **variables).out.split()
+
+    assert values() == values(CXX="no-such-compiler") == ["unset", "unset"]
+    assert values(CXX=f"{rig.gxx(15)} -pthread") == ["1", "unset"]
+    healthy.use_default_gcc(15)
+    assert values(TORCH_DONT_CHECK_COMPILER_ABI=0) == ["1", "0"]
+    assert values(CXX="/usr/bin/g++") == ["unset", "unset"]
+
+
 @pytest.mark.parametrize("layout", ["conda", "wheel", "classic"])
 def test_the_facade_is_a_classic_toolkit(box, layout):
     if layout == "wheel":

@@ -37,7 +37,11 @@ def machine(box):
 def too_new(machine):
     """The default gcc is a stand-in: the real one, claiming a version that the toolkit rejects."""
     for name in ["gcc", "g++"]:
-        machine.script(name, f'exec {shutil.which(name)} -U__GNUC__ -D__GNUC__=99 "$@"')
+        machine.script(
+            name,
+            '[ "$1" = -dumpfullversion ] && echo 99.1.0 && exit\n'
+            f'exec {shutil.which(name)} -U__GNUC__ -D__GNUC__=99 "$@"',
+        )
     return machine
 
 
@@ -115,6 +119,31 @@ print(x.tolist())
 def test_pytorch_extension(too_new):
     too_new.env["CUDA_HOME"] = os.environ.get("CUDA_HOME")
     bare_fails_and_activated_prints(too_new, PYTORCH, "[0.0, 2.0, 4.0]")
+
+
+SETUP = """from setuptools import setup
+from torch.utils.cpp_extension import BuildExtension, CUDAExtension
+setup(name="twice", ext_modules=[CUDAExtension("twice", ["twice.cu"])],
+      cmdclass={"build_ext": BuildExtension})
+"""
+EXTENSION = """#include <torch/extension.h>
+__global__ void twice(float* x) { x[threadIdx.x] *= 2; }
+void run(torch::Tensor x) { twice<<<1, x.numel()>>>(x.data_ptr<float>()); }
+PYBIND11_MODULE(TORCH_EXTENSION_NAME, module) { module.def("run", run); }
+"""
+
+
+def test_pytorch_extension_through_setuptools(too_new):
+    too_new.env |= {"CUDA_HOME": os.environ.get("CUDA_HOME"), "CXX": "g++"}
+    too_new.write("setup.py", SETUP)
+    too_new.write("twice.cu", EXTENSION)
+    build = [sys.executable, "setup.py", "build_ext", "--inplace"]
+    refusal = too_new.fails(*build).stderr
+    assert b"greater than the maximum required version" in refusal
+    assert "[host-too-new]" in too_new.ok("nvccw", "explain", "-", stdin=refusal).out
+    too_new.ok("nvccw", "run", *build)
+    use = "import torch, twice; x = torch.arange(3.0).cuda(); twice.run(x); print(x.tolist())"
+    assert too_new.ok(sys.executable, "-c", use).out == "[0.0, 2.0, 4.0]\n"
 
 
 CUPY = """import cupy
