@@ -29,8 +29,10 @@ LOGS = {
         "ERROR: No supported gcc/g++ host compiler found, but clang-15 is available.",
         NO_VS + "Only the versions 2010, 2012, and 2013 are supported",
         "nvcc fatal   : The version ('9.1') of the host compiler ('Apple clang') is not supported",
+        "g++ (15.2.0) is greater than the maximum required version by CUDA 12.8. Please make sure",
     ],
     "host-too-old": [
+        "g++ (4.8.5) is less than the minimum required version by CUDA 12.1 (6.0.0).",
         NO_VS + RANGE,
         f"-ccbin {VS} 14.0\\VC\\bin\n-- unsupported Microsoft Visual Studio version! {RANGE}",
     ],
@@ -40,9 +42,13 @@ LOGS = {
         "gcc: No such file or directory\n"
         "nvcc fatal   : Failed to preprocess host compiler properties.",
     ],
-    "host-unusable": ["nvcc fatal   : Unsupported host compiler 'icpx'"],
+    "host-unusable": [
+        "nvcc fatal   : Unsupported host compiler 'icpx'",
+        'crt/host_defines.h:67:2: error: "libc++ is not supported on x86 system"',
+    ],
     "host-headers-too-new": [
         '/usr/include/c++/15/type_traits(554): error: identifier "__is_pointer" is undefined',
+        "/usr/lib/gcc/x86_64/14/include/g++-v14/type_traits(529): error: type name is not allowed",
         '/usr/include/stdlib.h(141): error: identifier "_Float64x" is undefined',
         "/usr/include/bits/floatn-common.h(214): error: invalid combination of type specifiers",
         rf"{MSVC}\include\type_traits(538): error : expression must have a constant value",
@@ -54,9 +60,12 @@ LOGS = {
         '/usr/include/bits/math-vector-64.h(42): error: identifier "__SVBool_t" is undefined',
         '/usr/include/stdio.h(189): error: attribute "__malloc__" does not take arguments',
         '/usr/include/bits/floatn.h(73): error: identifier "__float128" is undefined',
+        "/usr/include/bits/stdio2.h(55): error: linkage specification is incompatible with "
+        'previous "vsprintf"',
     ],
     "bad-pair": [
         "/usr/include/c++/11/bits/std_function.h:530:146: 错误：参数包未用‘...’展开",
+        "/usr/include/c++/6/tuple:605:4: error: parameter packs not expanded with ‘...’:",
         "/usr/include/c++/10/chrono:428:27: internal compiler error: Segmentation fault",
         rf'{MSVC}\include\xutility(1309): error: expected a "("',
         '/usr/include/c++/11/bits/stl_pair.h(460): error: argument list for class template "x"',
@@ -98,6 +107,7 @@ LOGS = {
         "/usr/bin/ld: cannot find -lcuda: No such file or directory",
         "/usr/bin/ld: -lcudart kann nicht gefunden werden",
         "/usr/bin/ld: 找不到 -lcublas",
+        "mold: fatal: library not found: cudart_static",
         "k.o: undefined reference to `__cudaRegisterFatBinaryEnd'\n"
         "k.o: undefined reference to `__cudaUnregisterFatBinary'",
         "LINK : fatal error LNK1181: impossible d'ouvrir le fichier en entrée 'cudart.lib'",
@@ -129,6 +139,9 @@ LOGS = {
     "ccbin-duplicated": ["nvcc fatal   : redefinition of argument 'compiler-bindir'"],
     "option-duplicated": ["nvcc fatal   : redefinition of argument 'std'"],
     "std-unsupported": ["nvcc fatal   : Value 'c++20' is not defined for option 'std'"],
+    "std-too-old": [
+        "cpp_dialect.h(78): fatal error C1189: #error: Thrust requires at least C++17."
+    ],
     "out-of-memory": [
         "nvcc error   : 'ptxas' died due to signal 9 (Kill signal)",
         "gcc: fatal error: Killed signal terminated program cc1plus",
@@ -184,7 +197,10 @@ LOGS = {
         rf"{CUDA}\cuda.h(1): warning C4819: 该文件包含不能在当前代码页(936)中表示的字符。"
     ],
     "msbuild-integration-missing": ["  No CUDA toolset found."],
-    "no-toolkit": ["/bin/sh: 1: nvcc: not found"],
+    "no-toolkit": [
+        "/bin/sh: 1: nvcc: not found",
+        "OSError: CUDA_HOME environment variable is not set.",
+    ],
 }
 
 INNOCENT = [

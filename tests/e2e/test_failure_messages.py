@@ -65,6 +65,15 @@ def test_new_glibc(tmp_path):
     assert "cospi" in text and "take math-overlay out of skip_repairs" in text
 
 
+def test_new_glibc_fortified_for_clang(tmp_path):
+    box = RootedWorkspace(tmp_path, rig.debian_root("trixie", "g++", "g++-13", "g++-12"))
+    clang = box.script("clang++", f'exec {rig.clangxx(21)} --sysroot=/ --gcc-toolchain=/usr "$@"')
+    command = ["-O2", "-D_FORTIFY_SOURCE=2", "-c", "app.cu"]
+    text = provoke(box.use_toolkit("13.2"), "glibc-header-conflict", "-ccbin", clang, *command)
+    assert "use gcc as the host compiler" in text and "every compiler" not in text
+    box.ok("nvccw", "-ccbin", "g++", *command)
+
+
 def test_bad_pair_inside_the_supported_range(box):
     """Valid C++ of the kind on which CUDA 12.0 with gcc 12 fails in pybind11's header."""
     box.use_toolkit("12.0").write(
@@ -158,6 +167,12 @@ def test_options_that_nvcc_rejects(healthy, code, arguments, skipped, detail):
 def test_no_toolkit_is_offered_that_lacks_the_dialect_too(healthy):
     healthy.env["CUDA_HOME"] = rig.toolkit("13.0")
     assert "13.0" not in provoke(healthy, "std-unsupported", "-std=c++23", "-c", "k.cu")
+
+
+def test_a_dialect_too_old_for_the_toolkits_libraries(box):
+    box.use_toolkit("13.0").write("sort.cu", "#include <thrust/sort.h>\n")
+    assert "-std=c++17" in provoke(box, "std-too-old", "-std=c++14", "-E", "sort.cu")
+    box.ok("nvccw", "-std=c++17", "-E", "sort.cu")
 
 
 def test_a_misspelt_command(healthy):
