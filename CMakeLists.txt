@@ -51,6 +51,8 @@ if(NOT MSVC)
 endif()
 if(WIN32)
   include(packaging/cmake/windows.cmake)
+elseif(NVCCW_STATIC)
+  include(packaging/cmake/warm_order.cmake)
 endif()
 
 include(packaging/cmake/install.cmake)
