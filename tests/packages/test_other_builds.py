@@ -46,7 +46,6 @@ def test_the_newest_boost_of_conda_forge(healthy):
     # conda-forge's Boost comes as shared libraries, which need the libstdc++ beside them.
     options = [f"-DBoost_DIR={package}", "-DNVCCW_STATIC=OFF", "-DBUILD_TESTING=OFF", UNOPTIMISED]
     options += [f"-DCMAKE_EXE_LINKER_FLAGS=-L{boost}/lib -Wl,-rpath,{boost}/lib"]
-    options += ["-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=16"]
     rig.call("cmake", "-S", rig.REPOSITORY, "-B", build, "-G", "Ninja", *options)
     rig.call("cmake", "--build", build)
     assert str(boost) in rig.call("ldd", build / "nvccw")
