@@ -217,6 +217,8 @@ INNOCENT = [
     "undefined reference to `std::vector<int> load<int>()'",
     "ptxas /tmp/tmpxft_1-6_k.ptx, line 21; fatal   : Parsing error near ';': syntax error",
     'k.cu(2): error: expected a ";"\n    puts("unsupported GNU version! gcc 4.9 and up")\n      ^',
+    'k.cu(2): error: expected a ";"\n  puts("Host compiler targets unsupported OS\\n")\n    ^',
+    "k.cu(2): error: template parameter \"T\"\nk.cu(9): error C2993: 'T': illegal type",
     '    2 | puts("Host compiler targets unsupported OS")\n      |      ^~~~',
     "nvcc fatal   : Unknown option '-maxregcount=32'",
     "nvcc fatal   : Don't know what to do with '__cmake_determine_cuda'",
@@ -249,6 +251,9 @@ FORMS = {
     "VS Code": each_line("[build] {}"),
     "pip": each_line("      {}"),
     "CI": each_line("2026-03-01T10:22:31.1234567Z #14 31.02 {}"),
+    "Python's bytes": lambda log: repr(each_line("{}\r")("k.cu\n" + log)).encode(),
+    "Python's string": lambda log: repr(RuntimeError(f"k.cu\n{log}\n")).encode(),
+    "JSON": lambda log: json.dumps({"stderr": f"k.cu\n{log}\n"}).encode(),
     "CMake's wrapping": wrapped(
         lambda line: textwrap.wrap(
             line, 70, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
@@ -277,8 +282,9 @@ def test_each_log_gets_its_code_in_any_form(box, form):
     assert not wrong, "\n".join(map(str, wrong))
 
 
-def test_logs_of_the_users_own_mistakes_get_none(box):
-    assert [log for log in INNOCENT if codes(box, log.encode())] == []
+@pytest.mark.parametrize("form", ["plain", "Python's bytes"])
+def test_logs_of_the_users_own_mistakes_get_none(box, form):
+    assert [log for log in INNOCENT if codes(box, FORMS[form](log))] == []
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 #include "driver/explain/log/log_reader.hpp"
 
 #include "driver/base/text.hpp"
+#include "driver/explain/log/escapes.hpp"
 
 namespace nvccw {
 namespace {
@@ -99,17 +100,50 @@ void LogReader::finish() {
 void LogReader::end_line() {
   const std::string plain = without_colours(unfinished_);
   unfinished_.clear();
+  if (!waiting_.empty() && waiting_.back().is_escaped && waiting_.back().number == line_number_) {
+    return add({.text = plain, .number = line_number_, .is_escaped = true});
+  }
   std::string_view text = without_prefixes(plain);
   if (points_at_source(text) && !waiting_.empty() && !waiting_.back().has_location) {
     waiting_.back().text.clear();
   }
   if (points_at_source(text) || is_numbered_source(text)) text = {};
-  waiting_.push_back({std::string(text), line_number_, shows_location(text)});
+  const bool is_escaped = unescapes_ && holds_escaped_lines(text);
+  // Not trimmed, since the next piece of a long line may follow.
+  add({is_escaped ? plain : std::string(text), line_number_, shows_location(text), is_escaped});
+}
+
+void LogReader::add(Line line) {
+  waiting_.push_back(std::move(line));
   // One line more than a passage needs, since a caret line takes back the line before it.
   if (waiting_.size() > passage_lines) hand_over_oldest();
 }
 
 void LogReader::hand_over_oldest() {
+  if (waiting_.front().is_escaped) {
+    hand_over_escaped();
+  } else {
+    hand_over_passage();
+  }
+  waiting_.pop_front();
+}
+
+void LogReader::hand_over_escaped() {
+  const size_t number = waiting_.front().number;
+  if (!inner_) {
+    inner_ = std::make_unique<LogReader>(
+        [this, number](const Passage& passage, size_t) { handler_(passage, number); });
+    inner_->unescapes_ = false;
+  }
+  still_escaped_ += waiting_.front().text;
+  inner_->feed(take_unescaped(still_escaped_));
+  if (waiting_.size() > 1 && waiting_[1].number == number) return;
+  inner_->finish();
+  inner_.reset();
+  still_escaped_.clear();
+}
+
+void LogReader::hand_over_passage() {
   std::string text;
   bool has_location = false;
   for (size_t index = 0; index < std::min(waiting_.size(), passage_lines); ++index) {
@@ -119,7 +153,6 @@ void LogReader::hand_over_oldest() {
     text += line.text + "\n";
   }
   if (!text.empty()) handler_(Passage(std::move(text)), waiting_.front().number);
-  waiting_.pop_front();
 }
 
 }  // namespace nvccw

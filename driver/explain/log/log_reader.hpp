@@ -2,13 +2,15 @@
 
 #include <deque>
 #include <functional>
+#include <memory>
 
 #include "driver/explain/log/passage.hpp"
 
 namespace nvccw {
 
 // Cuts a log of any size into passages: each line, with the lines that may continue it. Colour
-// codes, the prefixes of build tools and the source lines that compilers echo are left out.
+// codes, the prefixes of build tools and the source lines that compilers echo are left out. A line
+// that holds other lines as an escaped string is read as those lines.
 class LogReader {
  public:
   using Handler = std::function<void(const Passage& passage, size_t line_number)>;
@@ -23,16 +25,23 @@ class LogReader {
     std::string text;
     size_t number = 0;
     bool has_location = false;
+    bool is_escaped = false;
   };
 
   void end_line();
+  void add(Line line);
   void hand_over_oldest();
+  void hand_over_passage();
+  void hand_over_escaped();
 
   Handler handler_;
   std::string unfinished_;
   bool follows_return_ = false;
   size_t line_number_ = 1;
   std::deque<Line> waiting_;
+  bool unescapes_ = true;
+  std::unique_ptr<LogReader> inner_;  // reads the escaped line that is being handed over
+  std::string still_escaped_;
 };
 
 }  // namespace nvccw

@@ -1,6 +1,7 @@
 #include "driver/explain/diagnose.hpp"
 #include "driver/explain/explain_failure.hpp"
 #include "driver/explain/flood_fold.hpp"
+#include "driver/explain/log/escapes.hpp"
 #include "tests/unit/support.hpp"
 
 namespace nvccw {
@@ -59,6 +60,26 @@ TEST_CASE("a log reads the same in pieces of any size") {
   const auto causes = diagnose(scanner.finish());
   REQUIRE(causes.size() == 1);
   CHECK(fact(causes.front().facts, "sm") == "sm_89");
+}
+
+TEST_CASE("an escaped line reads the same wherever its length cuts it") {
+  const std::string cause = R"(\r\n\x1b[1mD:\\v\\cuda\\v11.2\\x\r\n\'cicc\' \u4e0d\r\n')";
+  for (size_t size = 1920; size < 2000; ++size) {
+    CAPTURE(size);
+    const auto seen = scan_log("first\nb'k.cu\\n" + std::string(size, 'x') + cause + "\nlast\n");
+    CHECK(fact(seen.clues, "cuda") == "11.2");
+    const auto causes = diagnose(seen);
+    REQUIRE(causes.size() == 1);
+    CHECK(causes.front().evidence == "line 2: cicc");
+  }
+}
+
+TEST_CASE("a Windows path is not taken for escaped lines") {
+  CHECK(holds_escaped_lines(R"(b'C:\\new\r\n')"));
+  CHECK_FALSE(holds_escaped_lines(R"("C:\new\k.cu")"));
+  CHECK_FALSE(holds_escaped_lines(R"("C:\new\users")"));
+  CHECK_FALSE(holds_escaped_lines(R"('.\nvcc' is not recognized)"));
+  CHECK_FALSE(holds_escaped_lines(R"(C:\new\temp)"));
 }
 
 TEST_CASE("each entry of the catalogue is complete") {
