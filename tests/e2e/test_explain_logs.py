@@ -66,6 +66,8 @@ LOGS = {
     "bad-pair": [
         "/usr/include/c++/11/bits/std_function.h:530:146: 错误：参数包未用‘...’展开",
         "/usr/include/c++/6/tuple:605:4: error: parameter packs not expanded with ‘...’:",
+        rf"{CUDA}\thrust/system/cuda/detail/sort.h(93): error C2993: 'T': illegal type for "
+        "non-type template parameter '__formal'",
         "/usr/include/c++/10/chrono:428:27: internal compiler error: Segmentation fault",
         rf'{MSVC}\include\xutility(1309): error: expected a "("',
         '/usr/include/c++/11/bits/stl_pair.h(460): error: argument list for class template "x"',
@@ -125,6 +127,7 @@ LOGS = {
     ],
     "arch-native": ["nvcc fatal   : Unsupported gpu architecture 'compute_native'"],
     "arch-unknown": ["nvcc fatal   : Unsupported gpu architecture 'compute_'"],
+    "arch-unknown-to-pytorch": ["ValueError: Unknown CUDA arch (8.9+PTX) or GPU not supported"],
     "ptx-newer-than-driver": ["cuModuleLoadData failed: CUDA_ERROR_UNSUPPORTED_PTX_VERSION"],
     "driver-too-old": ["CUDA driver version is insufficient for CUDA runtime version"],
     "no-kernel-image": ["no kernel image is available for execution on the device"],
@@ -136,6 +139,12 @@ LOGS = {
         "gcc: error: unrecognized command-line option '-Wl'; did you mean '-W'?",
     ],
     "option-too-new": ["nvcc fatal   : Unknown option '-compress-mode=size'"],
+    "no-32-bit": [
+        "nvcc fatal   : Unknown option '-m32'",
+        "nvcc fatal   : Value '32' is not defined for option 'machine'",
+        "nvcc fatal   : 32 bit compilation is only supported for Microsoft Visual Studio 2013 and",
+        "nvcc fatal   : Compiling in the 32-bit mode for device architecture 'sm_90' is not",
+    ],
     "ccbin-duplicated": ["nvcc fatal   : redefinition of argument 'compiler-bindir'"],
     "option-duplicated": ["nvcc fatal   : redefinition of argument 'std'"],
     "std-unsupported": ["nvcc fatal   : Value 'c++20' is not defined for option 'std'"],

@@ -58,6 +58,11 @@ def test_gcc_without_its_cxx_part(healthy):
     provoke(healthy, "host-missing", "-ccbin", lone, "--cubin", "k.cu", NVCCW_STRICT="1")
 
 
+@pytest.mark.parametrize("flag", ["-m32", "--machine=32"])
+def test_32_bit_code(healthy, flag):
+    assert "-Xcompiler" not in provoke(healthy, "no-32-bit", flag, "-c", "k.cu")
+
+
 def test_new_glibc(tmp_path):
     box = RootedWorkspace(tmp_path, rig.debian_root("trixie", "g++", "g++-13", "g++-12"))
     box.use_toolkit("12.4").write("nvccw.toml", 'host = "gcc-13"\nskip_repairs = ["math-overlay"]')
