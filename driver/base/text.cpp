@@ -97,11 +97,15 @@ std::string nearest_spelling(std::string_view word, const Words& choices) {
   return nearest;
 }
 
+std::string digest_of_bytes(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
 std::string digest(const Words& parts) {
   std::string bytes;
   for (const auto& part : parts) bytes.append(part).push_back('\0');
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  return digest_of_bytes(bytes);
 }
 
 }  // namespace nvccw

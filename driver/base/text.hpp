@@ -24,6 +24,7 @@ bool is_digits(std::string_view text);
 // The choice that `word` most likely misspells; empty when none is close.
 std::string nearest_spelling(std::string_view word, const Words& choices);
 // 32 hexadecimal digits. Quick, and no defence against a forger.
+std::string digest_of_bytes(std::string_view bytes);
 std::string digest(const Words& parts);
 
 template <typename Range, typename Value>

@@ -25,25 +25,32 @@ std::string digest_of_stamps(const std::vector<fs::path>& files) {
   return digest(stamps);
 }
 
+// The name is in the sum, so that no other build's entry or other kind's can pass for this one.
+std::string checksum(const std::string& name, std::string_view body) {
+  return digest({name, digest_of_bytes(body)});
+}
+
 // A file is a checksum, a Validity and the value.
 std::string encode(const std::string& name, const Cache::Entry<std::string>& entry) {
   const Validity validity{std::time(nullptr) + entry.lifetime.count(), entry.watched,
                           digest_of_stamps(entry.watched)};
   const std::string body = to_record(validity) + entry.value;
-  return digest({name, body}) + body;
+  return checksum(name, body) + body;
 }
 
 std::optional<std::string> read_current(const fs::path& file) {
-  const std::string bytes = os::read_file(file).value_or("");
+  std::string bytes = os::read_file(file).value_or("");
   if (bytes.size() <= checksum_size || !os::is_protected(file)) return {};
-  const std::string body = bytes.substr(checksum_size);
-  // The name is in the sum, so that no other build's entry or other kind's can pass for this one.
-  if (!bytes.starts_with(digest({file.filename().string(), body}))) return {};
+  // Never copied, since each new page of the heap costs a warm call a fault.
+  const auto body = std::string_view(bytes).substr(checksum_size);
+  if (!bytes.starts_with(checksum(file.filename().string(), body))) return {};
   RecordReader reader(body);
   const auto validity = reader.next<Validity>();
   const bool is_current = validity.expires >= std::time(nullptr) &&
                           validity.stamps == digest_of_stamps(validity.watched);
-  return is_current ? std::optional<std::string>(reader.rest()) : std::nullopt;
+  if (!is_current) return {};
+  bytes.erase(0, bytes.size() - reader.rest().size());
+  return bytes;
 }
 
 void remove_expired_entries(const fs::path& folder) {

@@ -12,10 +12,13 @@ from workspace import Workspace
 PREFIX_LENGTH = 56
 # These have one section for each file, not one for each function.
 ARCHIVES = ["libboost_filesystem.a", "libc.a"]
+# A trace misses parts of these: the length of a path decides which hash function runs, and the
+# child restores signals just before its exec.
 HEAD = """/* Made by `tests/run warm-order`. Keeps the code of a warm compile on few pages,
    since each costs a fault. A line that is out of date only loses that gain. */
 SECTIONS { .text.warm : {
 *(.text.startup .text.startup.*)
+*(.text.XXH* .text.*SignalRelay*)
 """
 
 
@@ -53,7 +56,7 @@ def members(archive, names):
 with tempfile.TemporaryDirectory() as temporary:
     traced = warm_functions(Path(temporary))
 warm = with_aliases(traced)
-prefixes = {name.split(".")[0][:PREFIX_LENGTH] for name in warm if name.startswith(("_Z", "XXH"))}
+prefixes = {name.split(".")[0][:PREFIX_LENGTH] for name in warm if name.startswith("_Z")}
 lines = [f"*(.text.{prefix}*)" for prefix in sorted(prefixes)]
 for library in ARCHIVES:
     lines += [f"*{library}:{one}(.text .text.*)" for one in sorted(members(library, traced))]
