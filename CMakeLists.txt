@@ -49,6 +49,8 @@ if(NOT MSVC)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # These are false for "literal" + std::string (GCC bug 105329).
     target_compile_options(nvccw_core PUBLIC -Wno-restrict -Wno-stringop-overflow -Wno-array-bounds)
+    # This one is false for a temporary std::vector, whenever its constructor happens to be inlined.
+    target_compile_options(nvccw_core PUBLIC -Wno-use-after-free)
   endif()
   target_link_options(nvccw PRIVATE -Wl,--gc-sections $<$<BOOL:${NVCCW_STATIC}>:-static>)
 endif()
