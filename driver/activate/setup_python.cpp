@@ -12,6 +12,7 @@
 #include "driver/activate/setup.hpp"
 #include "driver/machine/toolkit_search.hpp"
 #include "driver/machine/torch_settings.hpp"
+#include "driver/os/files.hpp"
 #include "driver/toolchain/toolchain.hpp"
 #include "shims/facade.hpp"
 #include "shims/overlay.hpp"
