@@ -54,9 +54,13 @@ void add_architecture_lists(Facts& facts, const BuildSetting& setting, const Too
   const auto number_of = [](const Architecture& one) {
     return std::to_string(one.number) + one.suffix;
   };
-  Words chosen = texts_of(setting.profile.arch.named, number_of);
-  for (const Gpu& gpu : chosen.empty() ? setting.gpus.gpus : std::vector<Gpu>{})
-    add_once(chosen, std::to_string(gpu.capability));
+
+  // sm_86 and compute_86 are one number.
+  Words chosen;
+  for (const Architecture& named : setting.profile.arch.named) add_once(chosen, number_of(named));
+  if (chosen.empty()) {
+    for (const Gpu& gpu : setting.gpus.gpus) add_once(chosen, std::to_string(gpu.capability));
+  }
 
   const Words majors =
       texts_of(group_members(toolkit, ArchitectureChoice::Group::all_major), number_of);

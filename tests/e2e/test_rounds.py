@@ -169,6 +169,13 @@ def test_a_tool_of_the_commands_own_environment(healthy):
     assert "env/bin in PATH" in said
 
 
+def test_a_gpu_that_the_profile_names_twice_is_one_gpu(healthy):
+    refusal = "echo '`nvidia-smi` failed. Ensure that you have CUDA installed'; false"
+    healthy.write("Makefile", f'all: ; @test "$$CUDA_COMPUTE_CAP" || {{ {refusal}; }}\n')
+    said = healthy.ok(*RUN, "make", NVCCW_ARCH="sm_86 compute_86").err
+    assert "CUDA_COMPUTE_CAP=86 [build-variables]" in said
+
+
 def test_a_status_of_0_does_not_hide_the_cause(healthy):
     healthy.write("blas.cu", "#include <cusparseLt.h>\n")
     healthy.write("Makefile", "all: ; -nvcc -c blas.cu\n")
