@@ -117,10 +117,14 @@ bool PythonPackage::compiles_at_run_time() const {
          std::ranges::any_of(paths, calls_torch_to_compile);
 }
 
-// Its folder has a name such as flash_attn-2.8.dist-info.
+// Its folder has a name such as flash_attn-2.8.dist-info. Some tools leave hyphens in the package's
+// name, but no version has one.
 PythonPackage package_at(const fs::path& record) {
   const std::string name = record.parent_path().stem().string();
-  return {package_in(between(name, "", "-")), std::string(between(name, "-", "-")), record};
+  const size_t hyphen = name.rfind('-');
+  if (hyphen == std::string::npos) return {.record = record};
+
+  return {package_in(name.substr(0, hyphen)), name.substr(hyphen + 1), record};
 }
 
 std::vector<PythonPackage> all_packages_in(const std::vector<fs::path>& folders) {

@@ -1,4 +1,5 @@
 #include "driver/machine/python.hpp"
+#include "driver/machine/python_packages.hpp"
 #include "driver/machine/torch_settings.hpp"
 #include "tests/unit/support.hpp"
 
@@ -56,6 +57,18 @@ TEST_CASE("python: a .venv outside the repository is not the project's") {
   CHECK(pythons.cuda({}, "p/clone") == "12.1");
   pythons.add("p/clone/.git/HEAD");
   CHECK(pythons.cuda({}, "p/clone") == "none");
+}
+
+TEST_CASE("python: a package is not known by a part of its folder's name") {
+  const Tree tree;
+  for (const std::string name : {"flash-attn-2.8", "torch_scatter-2.1+cu12", "pip", "~orch-2.9"})
+    tree.add(name + ".dist-info/RECORD");
+
+  Words found;
+  for (const PythonPackage& package : all_packages_in({tree.root()}))
+    found.push_back(package.name + " " + package.version);
+  std::ranges::sort(found);
+  CHECK(found == Words{"flash-attn 2.8", "torch-scatter 2.1+cu12"});
 }
 
 TEST_CASE("python: torch gets a family as its members") {
