@@ -183,10 +183,7 @@ class Rounds {
   void offer_next_round(Flaw& flaw) const {
     Helps& helps = flaw.finding.help;
     std::erase_if(helps, [](const Help& help) { return help.is_offer; });
-    const auto has_it = [](const Help& help) {
-      return help.command.starts_with("nvccw run --yes");
-    };
-    if (std::ranges::any_of(helps, has_it)) return;
+    if (flaw.offers_next_round) return;
 
     if (flaw.packages.empty())
       helps.insert(helps.begin(), {"let nvccw mend that", agreed_command(plan_.command, options_)});

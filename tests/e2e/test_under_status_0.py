@@ -40,7 +40,9 @@ def with_wheel(box):
 def test_an_optional_cuda_is_wanted_only_with_yes_and_no_explicit_off(unseen):
     box = unseen
     box.write("CMakeLists.txt", OPTIONAL)
-    assert "[built-without-cuda]" in box.ok(*RUN, "cmake", "-B", "a").err
+    said = box.ok(*RUN, "cmake", "-B", "a").err
+    assert "[built-without-cuda]" in said
+    assert said.count("nvccw run --yes") == 1
     assert (
         box.ok(*AGREED, "cmake", "-B", "b", "-DUSE_CUDA:BOOL=OFF", "--no-warn-unused-cli").err == ""
     )

@@ -123,7 +123,8 @@ class CudaSearch {
     if (plan_.chooses_toolkit())
       flaw.finding.summary = "the project has CUDA sources, and the build has not used the toolkit";
     if (!plan_.chooses_toolkit()) flaw.finding.help = help_by_toolkit();
-    if (!has_searched) return flaw.finding.help.empty() ? std::nullopt : std::optional(flaw);
+    flaw.offers_next_round = !flaw.finding.help.empty();
+    if (!has_searched) return flaw.offers_next_round ? std::optional(flaw) : std::nullopt;
 
     flaw.finding.cures = {{Repair::other_toolkit}};
     flaw.is_certain = true;

@@ -11,8 +11,9 @@ struct Flaw {
   Finding finding;
   std::vector<PythonPackage> packages;  // those that a next round has to build anew
   bool has_failed_install = false;      // of what its cure needs
-  bool is_certain = false;    // for missing CUDA: more than a word in the output speaks for it
-  bool is_asked_for = false;  // an option has asked for what is missing
+  bool is_certain = false;         // for missing CUDA: more than a word in the output speaks for it
+  bool is_asked_for = false;       // an option has asked for what is missing
+  bool offers_next_round = false;  // a help line of its own runs the build again with --yes
 };
 
 inline bool has_gpu_code(const std::vector<FileVerdict>& files) {
