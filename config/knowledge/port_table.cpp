@@ -22,7 +22,7 @@ static void to_json(Json& json, const FlagChange& change) {
 NVCCW_KNOWLEDGE(Port, name, old, removed, does, source, variant_of, family, one_by_one,
                 dates_source, tools, languages, unless, unless_uses, when, names, symbols, match,
                 mentions, uses, dated_by, overlay, includes, dialect, asked_in, default_dialect,
-                flags, replace, link_source)
+                flags, replace, link_source, links_runtime)
 NVCCW_KNOWLEDGE(SilentChange, change, edit, source, after, uses, dated_by, port)
 
 namespace {

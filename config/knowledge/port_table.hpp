@@ -64,6 +64,7 @@ struct Port {
   Words flags;
   std::vector<FlagChange> replace;
   std::string link_source;
+  bool links_runtime = false;
 
   // It can change a type's layout or meaning, so every file of a build gets it or none does.
   [[nodiscard]] bool is_for_all_files() const { return dialect != 0 || !default_dialect.empty(); }

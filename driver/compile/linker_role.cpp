@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/knowledge/port_table.hpp"
 #include "driver/base/finding.hpp"
 #include "driver/command/probe.hpp"
 #include "driver/command/quoting.hpp"
@@ -13,7 +14,6 @@
 #include "driver/os/folders.hpp"
 #include "driver/os/platform.hpp"
 #include "driver/os/process.hpp"
-#include "driver/repairs/ports/port_logic.hpp"
 #include "driver/store/journal.hpp"
 #include "preload/names.hpp"
 #include "shims/dispatcher.hpp"
@@ -74,7 +74,10 @@ LibraryOffer offer_of_round(const RoundSettings& round) {
   if (offer.replaces_others) append(offer.toolkit_folders, round.toolkit.libraries);
 
   // A runtime that the build has not asked for must be of the toolkit that has made its objects.
-  if (has(round.ports, runtime_link_port)) offer.replaces_others = true;
+  for (const auto& name : round.ports) {
+    const Port* port = find_port(name);
+    if (port != nullptr && port->links_runtime) offer.replaces_others = true;
+  }
   return offer;
 }
 

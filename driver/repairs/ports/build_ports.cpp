@@ -137,7 +137,7 @@ Cures ports_for_build(const FailedBuild& build) {
 
     cures.add({Repair::ports, name});
     cures.merge(variables);
-    if (name == runtime_link_port) cures.add({Repair::toolkit_folders});
+    if (port.links_runtime) cures.add({Repair::toolkit_folders});
     has_dialect = has_dialect || port.is_for_all_files();
   }
 

@@ -7,7 +7,6 @@ namespace nvccw {
 
 inline const std::string exact_architectures_port = "removed-architectures";
 inline const std::string inexact_architectures_port = "inexact-architectures";
-inline const std::string runtime_link_port = "cuda-runtime-link";
 
 struct PortedCommand {
   const Port& port;
