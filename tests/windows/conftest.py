@@ -1,7 +1,7 @@
 import pytest
 import windows_rig
 from pc import Pc, started_agent
-from products import old_toolkit, visual_studio_2022
+from products import old_toolkit, real_toolkit, visual_studio_2022
 
 
 @pytest.fixture(scope="session")
@@ -17,6 +17,15 @@ def pc(agent):
     agent.ask("forget_values")
     yield Pc(agent)
     agent.ask("forget_values")
+
+
+@pytest.fixture
+def real(pc):
+    """NVIDIA's own nvcc.exe of CUDA 13.0, in PATH of a developer prompt."""
+    nvcc = real_toolkit(pc)
+    visual_studio_2022(pc).enter(pc)
+    pc.path.append(nvcc.removesuffix(r"\nvcc.exe"))
+    return nvcc
 
 
 @pytest.fixture

@@ -147,6 +147,7 @@ def visual_studio(pc, year, toolset, root=None, sdk=None, oldest_cuda=None):
         pc.write(rf"{tools}\bin\Host{host}\{host}\mspdb140.dll")
         pc.write(rf"{tools}\lib\{target}\libcmt.lib", target)
     cxx_headers(pc, rf"{tools}\include", library_check(oldest_cuda) if oldest_cuda else "")
+    pc.copy(C_LIBRARY.with_name("atomic.h"), rf"{tools}\include\atomic")
     pc.write(rf"{tools}\include\crtdefs.h", "#include <corecrt.h>\n")
     folders = Folders([rf"{tools}\bin\Hostx64\x64"], [rf"{tools}\include"], [rf"{tools}\lib\x64"])
     for script in ["vcvarsall.bat", "vcvars64.bat"]:

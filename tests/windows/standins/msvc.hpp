@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support.hpp"
+#include "traditional_macros.hpp"
 
 // shellapi.h needs windows.h first.
 #include <shellapi.h>
@@ -26,6 +27,20 @@ inline Texts words_in(const Text& text) {
   return all;
 }
 
+// Microsoft's "CL environment variables" allows 1,024 characters, and in /D a # for the =.
+inline Texts words_of_variable(const Text& name) {
+  const Text refusal = "cl : Command line error : the variable " + name;
+  if (variable(name).size() > 1024) fail(refusal + " is too long", 2, STD_ERROR_HANDLE);
+
+  Texts words = words_in(variable(name));
+  for (auto& word : words) {
+    if (!word.starts_with("/D") && !word.starts_with("-D")) continue;
+    if (word.find('=') != Text::npos) fail(refusal + " has = in " + word, 2, STD_ERROR_HANDLE);
+    if (const size_t sign = word.find('#'); sign != Text::npos) word[sign] = '=';
+  }
+  return words;
+}
+
 // The files' words come last, since the reach of /link ends with its file.
 inline Texts with_response_files(Texts arguments) {
   std::ranges::stable_partition(arguments, [](const Text& word) { return !word.starts_with('@'); });
@@ -49,8 +64,7 @@ struct ClCommand {
   bool traditional = true;
 };
 
-inline ClCommand read_cl_command(const Texts& arguments) {
-  ClCommand command;
+inline void read_cl_words(const Texts& arguments, ClCommand& command) {
   for (auto word = arguments.begin(); word != arguments.end(); ++word) {
     const Text option = word->starts_with('/') || word->starts_with('-') ? word->substr(1) : "";
     const auto operand = [&](size_t length) {
@@ -81,7 +95,6 @@ inline ClCommand read_cl_command(const Texts& arguments) {
       command.traditional = option.ends_with('-');
     }
   }
-  return command;
 }
 
 inline Text in_cl_words(const Text& errors) {
@@ -92,6 +105,12 @@ inline Text in_cl_words(const Text& errors) {
       return place + "fatal error C1083: Cannot open include file: '" + inside(line, "'", "'") +
              "': No such file or directory";
     }
+    const Text name = "'" + inside(line, "'", "'") + "'";
+    if (line.find("undeclared identifier") != Text::npos)
+      return place + "error C2065: " + name + ": undeclared identifier";
+    if (line.find("no member named") != Text::npos)
+      return place + "error C2039: " + name + ": is not a member of '" +
+             inside(line, "' in '", "'") + "'";
     return place + "fatal error C1189: #error:  " + inside(line, "error: ", "\n");
   }
   return errors;
@@ -111,7 +130,14 @@ inline int compile(const ClCommand& command) {
   for (const auto& folder : pieces(variable("INCLUDE") + ";" + variable("EXTERNAL_INCLUDE"), ";")) {
     argv.push_back("-I" + folder);
   }
-  if (command.phase == "-c") argv.insert(argv.end(), {"-o", command.output});
+  // cl keeps the unused static through which nvcc's stub registers its kernels.
+  if (command.phase == "-c")
+    argv.insert(argv.end(), {"-fkeep-persistent-storage-variables", "-o", command.output});
+  std::list<TempFile> copies;
+  if (command.traditional) {
+    const Texts files = files_for_traditional_macros(command.sources.at(0), command.engine_flags);
+    std::ranges::copy(flags_for_traditional_macros(files, copies), std::back_inserter(argv));
+  }
   argv.push_back(command.sources.at(0));
   const DWORD stream = command.phase == "-E" ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE;
   say(name_of(command.sources[0]) + "\r\n", stream);
@@ -136,9 +162,10 @@ inline int cl(const Texts& arguments) {
   if (!variable("TMP").empty() && !is_present(variable("TMP"))) {
     fail("cl : Command line error D8037 : cannot create temporary il file", 2, STD_ERROR_HANDLE);
   }
-  Texts words = words_in(variable("CL"));
-  std::ranges::copy(with_response_files(arguments), std::back_inserter(words));
-  ClCommand command = read_cl_command(words);
+  ClCommand command;
+  read_cl_words(words_of_variable("CL"), command);
+  read_cl_words(with_response_files(arguments), command);
+  read_cl_words(words_of_variable("_CL_"), command);
   if (!command.phase.empty()) return compile(command);
 
   Texts argv{folder_of(own_path()) + "\\link.exe"};
@@ -180,6 +207,12 @@ inline int link(const Texts& arguments) {
     if (lstrcmpiA(option.c_str(), "libpath") == 0) folders += value + ";";
     if (!is_option && word.ends_with(".lib")) libraries.push_back(word);
     if (!is_option && (word.ends_with(".obj") || word.ends_with(".o"))) objects.push_back(word);
+  }
+
+  // What #pragma comment(lib) has left in an object.
+  for (const auto& object : objects) {
+    const Text wanted = inside(read(object), "/DEFAULTLIB:", ".lib");
+    if (!wanted.empty()) libraries.push_back(wanted + ".lib");
   }
 
   Text record = "linked by " + own_path() + "\n";
