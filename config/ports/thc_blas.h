@@ -3,6 +3,14 @@
 
 #include <cublas_v2.h>
 
+// The old functions were inside torch's own library, so no project's link names cuBLAS. Only a call
+// asks for its import library, which NVIDIA's wheels lack.
+#ifdef _MSC_VER
+#define NVCCW_PORT_LINK_BLAS __pragma(comment(lib, "cublas.lib"))
+#else
+#define NVCCW_PORT_LINK_BLAS
+#endif
+
 namespace nvccw_port {
 
 inline int blas_size(int64_t size) {
@@ -98,24 +106,26 @@ inline void half_gemm(char op_a, char op_b, int64_t m, int64_t n, int64_t k, THH
 
 }  // namespace nvccw_port
 
+// cl's traditional preprocessor hands __VA_ARGS__ on as one argument, so each macro names `state`.
 #define NVCCW_PORT_BLAS(type, name, function, state, ...) \
-  NVCCW_PORT_STATELESS(state, ::nvccw_port::GpuBlas<type>::name(function, __VA_ARGS__))
+  NVCCW_PORT_LINK_BLAS NVCCW_PORT_STATELESS(              \
+      state, ::nvccw_port::GpuBlas<type>::name(function, __VA_ARGS__))
 
-#define THCudaBlas_Sdot(...) NVCCW_PORT_BLAS(float, dot, cublasSdot, __VA_ARGS__)
-#define THCudaBlas_Ddot(...) NVCCW_PORT_BLAS(double, dot, cublasDdot, __VA_ARGS__)
-#define THCudaBlas_Sgemv(...) NVCCW_PORT_BLAS(float, gemv, cublasSgemv, __VA_ARGS__)
-#define THCudaBlas_Dgemv(...) NVCCW_PORT_BLAS(double, gemv, cublasDgemv, __VA_ARGS__)
-#define THCudaBlas_Sger(...) NVCCW_PORT_BLAS(float, ger, cublasSger, __VA_ARGS__)
-#define THCudaBlas_Dger(...) NVCCW_PORT_BLAS(double, ger, cublasDger, __VA_ARGS__)
-#define THCudaBlas_Sgemm(...) NVCCW_PORT_BLAS(float, gemm, cublasSgemm, __VA_ARGS__)
-#define THCudaBlas_Dgemm(...) NVCCW_PORT_BLAS(double, gemm, cublasDgemm, __VA_ARGS__)
-#define THCudaBlas_SgemmBatched(...) \
-  NVCCW_PORT_BLAS(float, gemmBatched, cublasSgemmBatched, __VA_ARGS__)
-#define THCudaBlas_DgemmBatched(...) \
-  NVCCW_PORT_BLAS(double, gemmBatched, cublasDgemmBatched, __VA_ARGS__)
-#define THCudaBlas_SgemmStridedBatched(...) \
-  NVCCW_PORT_BLAS(float, gemmStridedBatched, cublasSgemmStridedBatched, __VA_ARGS__)
-#define THCudaBlas_DgemmStridedBatched(...) \
-  NVCCW_PORT_BLAS(double, gemmStridedBatched, cublasDgemmStridedBatched, __VA_ARGS__)
+#define THCudaBlas_Sdot(state, ...) NVCCW_PORT_BLAS(float, dot, cublasSdot, state, __VA_ARGS__)
+#define THCudaBlas_Ddot(state, ...) NVCCW_PORT_BLAS(double, dot, cublasDdot, state, __VA_ARGS__)
+#define THCudaBlas_Sgemv(state, ...) NVCCW_PORT_BLAS(float, gemv, cublasSgemv, state, __VA_ARGS__)
+#define THCudaBlas_Dgemv(state, ...) NVCCW_PORT_BLAS(double, gemv, cublasDgemv, state, __VA_ARGS__)
+#define THCudaBlas_Sger(state, ...) NVCCW_PORT_BLAS(float, ger, cublasSger, state, __VA_ARGS__)
+#define THCudaBlas_Dger(state, ...) NVCCW_PORT_BLAS(double, ger, cublasDger, state, __VA_ARGS__)
+#define THCudaBlas_Sgemm(state, ...) NVCCW_PORT_BLAS(float, gemm, cublasSgemm, state, __VA_ARGS__)
+#define THCudaBlas_Dgemm(state, ...) NVCCW_PORT_BLAS(double, gemm, cublasDgemm, state, __VA_ARGS__)
+#define THCudaBlas_SgemmBatched(state, ...) \
+  NVCCW_PORT_BLAS(float, gemmBatched, cublasSgemmBatched, state, __VA_ARGS__)
+#define THCudaBlas_DgemmBatched(state, ...) \
+  NVCCW_PORT_BLAS(double, gemmBatched, cublasDgemmBatched, state, __VA_ARGS__)
+#define THCudaBlas_SgemmStridedBatched(state, ...) \
+  NVCCW_PORT_BLAS(float, gemmStridedBatched, cublasSgemmStridedBatched, state, __VA_ARGS__)
+#define THCudaBlas_DgemmStridedBatched(state, ...) \
+  NVCCW_PORT_BLAS(double, gemmStridedBatched, cublasDgemmStridedBatched, state, __VA_ARGS__)
 #define THCudaBlas_Hgemm(state, ...) \
-  NVCCW_PORT_STATELESS(state, ::nvccw_port::half_gemm(__VA_ARGS__))
+  NVCCW_PORT_LINK_BLAS NVCCW_PORT_STATELESS(state, ::nvccw_port::half_gemm(__VA_ARGS__))
