@@ -162,6 +162,15 @@ def is_sanitized():
     return b"__asan_init" in BINARY.read_bytes()
 
 
+def math_headers():
+    def install(folder):
+        wheels = ["nvidia-cufft==12.0.*", "nvidia-cusparse==12.6.*"]
+        call(sys.executable, "-m", "pip", "install", "--no-deps", "-t", folder, *wheels)
+        shutil.rmtree(folder / "nvidia/cu13/lib")
+
+    return installed("math-headers", install)
+
+
 def pycuda():
     return conda("pycuda", "pycuda", "python=3.12", "cuda-version=12.9")
 

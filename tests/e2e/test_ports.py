@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -19,12 +18,7 @@ def folders(version):
 
 
 def library_headers():
-    def install(folder):
-        wheels = ["nvidia-cufft==12.0.*", "nvidia-cusparse==12.6.*"]
-        rig.call(sys.executable, "-m", "pip", "install", "--no-deps", "-t", folder, *wheels)
-        shutil.rmtree(folder / "nvidia/cu13/lib")
-
-    return [folders("13.0")[0], f"-I{rig.installed('math-headers', install)}/nvidia/cu13/include"]
+    return [folders("13.0")[0], f"-I{rig.math_headers()}/nvidia/cu13/include"]
 
 
 @pytest.fixture

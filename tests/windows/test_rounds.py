@@ -1,12 +1,11 @@
-"""Rounds, ports and progress of `nvccw run`, with NVIDIA's nvcc.exe."""
+"""Rounds, the ledger and progress of `nvccw run`."""
 
 import json
 from types import SimpleNamespace
 
-import pytest
 import windows_rig
 from pc import KERNEL, NVCCW, PROJECT, WINE
-from products import real_toolkit, visual_studio_2022
+from products import old_toolkit
 
 from processes import PATIENCE, Terminal
 
@@ -20,14 +19,6 @@ STEP = """import os, time
 for _ in range(600):
     time.sleep(0 if os.path.exists("go") else 0.1)
 """
-
-
-@pytest.fixture
-def real(pc):
-    nvcc = real_toolkit(pc)
-    visual_studio_2022(pc).enter(pc)
-    pc.path.append(nvcc.removesuffix(r"\nvcc.exe"))
-    return nvcc
 
 
 def test_a_second_round_has_the_variable_that_the_build_lacked(pc, real):
@@ -45,24 +36,40 @@ def test_a_second_round_has_the_variable_that_the_build_lacked(pc, real):
     pc.ok(NVCCW, "run", "--", build)
 
 
-def test_ports_for_an_architecture_and_a_call_that_cuda_13_has_dropped(pc, real):
-    pc.write("old.cu", KERNEL + "int wait() { return cudaThreadSynchronize(); }\n")
-    build = ["--ptx", "-arch=sm_35", "old.cu"]
-    pc.fails(real, *build)
-
-    summary = pc.ok(NVCCW, "run", "--", "nvcc", *build).err
-    assert "removed-architectures" in summary and "cuda-thread" in summary
-    assert ".target sm_75" in pc.read("old.ptx")
-
-
-def test_a_port_reaches_a_file_that_cl_compiles(pc, real):
-    pc.write("old.cpp", "#include <cuda_runtime_api.h>\nint n = cudaThreadSynchronize();\n")
+def test_flags_in_the_variable_of_cl_add_up_and_keep_the_users(pc, real):
+    pc.write(
+        "pi.cpp",
+        "#include <cuda_runtime_api.h>\nint n = cudaThreadSynchronize() + MINE;\n"
+        "#ifdef _USE_MATH_DEFINES\n#define M_PI 3.14\n#endif\nfloat pi = M_PI;\n",
+    )
     headers = real.replace(r"bin\nvcc.exe", "include")
-    build = pc.write("build.cmd", f"@cl /c /I{headers} /Foold.obj old.cpp\r\n")
-    pc.fails("cmd", "/c", build)
+    build = pc.write("build.cmd", f"@cl /c /I{headers} /Fopi.obj pi.cpp\r\n")
 
-    assert "cuda-thread" in pc.ok(NVCCW, "run", "--yes", "--", build).err
-    assert pc.file("old.obj").exists()
+    summary = pc.ok(NVCCW, "run", "--yes", "--", build, CL="/DMINE#1").err
+    assert "cuda-thread" in summary and "/D_USE_MATH_DEFINES" in summary
+
+
+def test_the_ledger_has_a_script_remake_the_objects_of_another_toolkit(pc, vs2022):
+    old_toolkit(pc, "12.4", 1949)
+    vs2022.enter(pc)
+    build = pc.write("build.cmd", "@if not exist k.obj nvcc -c k.cu\r\n")
+
+    def remakes(release):
+        said = pc.ok(NVCCW, "run", "--toolkit", release, "--", build).text
+        return "k.cu" in said, "[fresh-files]" in said
+
+    assert remakes("12.1") == (True, False)
+    assert remakes("12.1") == (False, False)
+    assert remakes("12.4") == (True, True)
+
+    # A file that the build does not make anew comes back with its date.
+    before = pc.file("k.obj").stat().st_mtime_ns
+    pc.write(build, "@exit /b 1\r\n")
+    pc.fails(NVCCW, "run", "--toolkit", "12.1", "--", build)
+    assert pc.file("k.obj").stat().st_mtime_ns == before
+
+    mixing = pc.fails(NVCCW, "k.obj", "k.cu", "-o", "app.exe", NVCCW_TOOLKIT="12.1")
+    assert "[mixed-objects]" in mixing.err
 
 
 def test_a_quiet_build_gets_a_status_line_that_leaves_no_trace(pc, vs2022):

@@ -5,6 +5,7 @@
 #include "driver/diagnose/catalogue.hpp"
 #include "driver/repairs/plan/architectures.hpp"
 #include "driver/repairs/plan/settings.hpp"
+#include "driver/repairs/ports/cl_variable.hpp"
 #include "driver/repairs/ports/ported_architectures.hpp"
 #include "driver/repairs/table.hpp"
 
@@ -58,6 +59,7 @@ void apply_chosen_ports(const Situation& situation, Draft& draft) {
   const auto& [target, choice, files] = *situation.ports;
   apply_ports(target, choice, draft);
   draft.before.insert(draft.before.begin(), files.begin(), files.end());
+  take_ports_out_of_cl_variable(situation.environment, draft);
 
   if (const LostMeaning lost = meaning_lost_by_default(target, choice); lost.size() != 0)
     draft.warnings.push_back(finding_for("meaning-not-kept", {{"lost_meaning", lost.text()}}));

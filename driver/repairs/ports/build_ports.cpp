@@ -1,6 +1,7 @@
 #include "driver/repairs/ports/build_ports.hpp"
 
 #include "config/knowledge/gpu_table.hpp"
+#include "driver/repairs/ports/cl_variable.hpp"
 #include "driver/repairs/ports/port_search.hpp"
 #include "driver/repairs/ports/ported_architectures.hpp"
 #include "driver/repairs/ports/source_questions.hpp"
@@ -77,6 +78,9 @@ bool would_help(const Port& port, const Words& names, const FailedBuild& build) 
   if (std::ranges::any_of(build.compiles, is_changed)) return true;
   if (logic_of(port).needs_command) return std::ranges::any_of(build.host_compiles, is_changed);
 
+  // cl gets only what suits every file of the build.
+  if (port.one_by_one && build.system == os::System::windows) return false;
+
   // Not every command of the host compiler is seen.
   const Gate least = logic_of(port).needs_open_gate ? Gate::open : Gate::unknown;
   return port.tools != Words{"nvcc"} && gate_of(port, build.headers) >= least;
@@ -100,8 +104,14 @@ PortChoice with_foreseen_dialect(const FailedBuild& build) {
   return called_for;
 }
 
-// Nothing sees the start of cl, but it reads flags from this variable.
-void add_headers_for_cl(const FailedBuild& build, Cures& cures) {
+// A compile of nvcc may have turned on a port for the build, which cl has not seen.
+bool cl_lacks_shared_port(const FailedBuild& build) {
+  return std::ranges::any_of(build.diagnosis.ports, [&](const auto& each) {
+    return has(build.turned_on, each.first) && !find_port(each.first)->one_by_one;
+  });
+}
+
+void add_ports_for_cl(const FailedBuild& build, Cures& cures) {
   const PortTarget target{.tool = Tool::cl,
                           .system = build.system,
                           .languages = {"c", "c++"},
@@ -110,12 +120,8 @@ void add_headers_for_cl(const FailedBuild& build, Cures& cures) {
   // An overlay for cl names the real header, and so hides the overlays of earlier rounds.
   Words ports = build.turned_on;
   append(ports, cures.values(Repair::ports));
-  const Words words = supply_port_files(target, PortSearch(target, ports, build.skipped).choice(),
-                                        build.environment);
-  if (words.empty() || contains(build.environment.get("CL"), words.back())) return;
-
-  const std::string flags = "/I\"" + words.back() + "\" " + build.environment.get("CL");
-  cures.add({Repair::build_variables, std::string(trim(flags)), "CL"});
+  cures.merge(ports_through_cl_variable(target, PortSearch(target, ports, build.skipped).choice(),
+                                        build.environment));
 }
 
 }  // namespace
@@ -146,7 +152,8 @@ Cures ports_for_build(const FailedBuild& build) {
     return has_dialect && cure.repair == Repair::ports && find_port(cure.value)->one_by_one;
   });
 
-  if (build.system == os::System::windows && !cures.empty()) add_headers_for_cl(build, cures);
+  if (build.system == os::System::windows && (!cures.empty() || cl_lacks_shared_port(build)))
+    add_ports_for_cl(build, cures);
   return cures;
 }
 

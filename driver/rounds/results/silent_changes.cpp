@@ -1,6 +1,9 @@
 #include "driver/rounds/results/silent_changes.hpp"
 
+#include "config/profile/project_file.hpp"
 #include "driver/diagnose/catalogue.hpp"
+#include "driver/machine/project_survey.hpp"
+#include "driver/os/platform.hpp"
 #include "driver/repairs/ports/port_target.hpp"
 #include "driver/repairs/ports/source_questions.hpp"
 
@@ -47,6 +50,23 @@ std::map<fs::path, CompiledSource> compiled_sources(const std::vector<JournalEnt
   return sources;
 }
 
+// Nothing sees the start of cl, so the C++ sources of the same project stand for its compiles.
+void add_sources_of_cl(std::map<fs::path, CompiledSource>& sources,
+                       const os::Environment& environment) {
+  std::map<fs::path, InstalledHeaders> projects;
+  for (const auto& [file, source] : sources) {
+    const fs::path root = project_root(file.parent_path(), environment);
+    projects.emplace(root.empty() ? file.parent_path() : root, source.headers);
+  }
+
+  for (const auto& [root, headers] : projects) {
+    for (const auto& file : files_of_project(root)) {
+      if (has(Words{".cpp", ".cc", ".cxx"}, to_lower(file.extension().string())))
+        sources.emplace(file.lexically_normal(), CompiledSource{headers});
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Finding> changes_in_silence(const std::vector<JournalEntry>& journal,
@@ -58,8 +78,11 @@ std::vector<Finding> changes_in_silence(const std::vector<JournalEntry>& journal
   }
   if (fired.empty()) return {};
 
+  auto sources = compiled_sources(journal, sightings, environment);
+  if (os::is_windows) add_sources_of_cl(sources, environment);
+
   std::map<const SilentChange*, Words> places;
-  for (const auto& [file, source] : compiled_sources(journal, sightings, environment)) {
+  for (const auto& [file, source] : sources) {
     const ProjectText text = read_project_text({file}, source.headers);
     for (const SilentChange& change : silent_changes()) {
       const auto dates_it = [&](const std::string& port) { return fits_any(port, change.after); };

@@ -362,8 +362,8 @@ TEST_CASE("ports: a build is offered only those that can cure it") {
 TEST_CASE("ports: on Windows, cl gets the headers through its variable") {
   const testing::Tree torch;
   add_new_torch(torch);
-  const os::Environment environment({"XDG_DATA_HOME=" + torch.root().string(),
-                                     "LOCALAPPDATA=" + torch.root().string(), "CL=/MP"});
+  const os::Environment environment(
+      {"XDG_DATA_HOME=" + torch.root().string(), "LOCALAPPDATA=" + torch.root().string()});
 
   const Cures cures = ports_for_build(
       {.diagnosis = diagnosis_of("a.cpp(9): error C3861: 'AT_CHECK': identifier not found\n"),
@@ -371,8 +371,22 @@ TEST_CASE("ports: on Windows, cl gets the headers through its variable") {
        .headers = {{torch.root()}},
        .system = os::System::windows});
   const std::string flags = cures.variables().at("CL");
-  CHECK(flags.ends_with(" /MP"));
   CHECK(os::is_file(fs::path(std::string(between(flags, "/I\"", "\""))) / "THC/THC.h"));
+}
+
+TEST_CASE("ports: on Windows, cl gets one that a compile of nvcc has turned on") {
+  const testing::Tree torch;
+  add_new_torch(torch);
+  const os::Environment environment(
+      {"XDG_DATA_HOME=" + torch.root().string(), "LOCALAPPDATA=" + torch.root().string()});
+  FailedBuild build{
+      .diagnosis = diagnosis_of("a.cpp(9): error C3861: 'AT_CHECK': identifier not found\n"),
+      .environment = environment,
+      .headers = {{torch.root()}},
+      .system = os::System::windows};
+  build.turned_on = {"torch-checks"};
+
+  CHECK(ports_for_build(build).variables().contains("CL"));
 }
 
 TEST_CASE("ports: on Windows, a later round's port joins the earlier ones") {
@@ -389,7 +403,6 @@ TEST_CASE("ports: on Windows, a later round's port joins the earlier ones") {
   Cures cures = ports_for_build(build);
 
   build.diagnosis = diagnosis_of("b.cpp(9): error C3861: 'cudaThreadExit': identifier not found\n");
-  build.environment = build.environment.with({{"CL", cures.variables().at("CL")}});
   build.turned_on = cures.values(Repair::ports);
   cures.merge(ports_for_build(build));
   cures.merge({{Repair::build_variables, "/bigobj", "CL"}});
