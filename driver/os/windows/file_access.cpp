@@ -6,10 +6,29 @@
 #include "driver/os/windows/win32.hpp"
 
 namespace nvccw::os {
+namespace {
+
+// A program from the Store, such as its Python, is in PATH as a reparse point that only
+// CreateProcess follows. Boost does not count that as a regular file.
+bool is_alias_of_app(const fs::path& path) {
+  constexpr DWORD app_execution_link = 0x8000001B;
+  if (GetFileAttributesW(path.c_str()) == INVALID_FILE_ATTRIBUTES) return false;
+
+  WIN32_FIND_DATAW entry{};
+  HANDLE listing = FindFirstFileW(path.c_str(), &entry);
+  if (listing == INVALID_HANDLE_VALUE) return false;
+
+  FindClose(listing);
+  return (entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
+         entry.dwReserved0 == app_execution_link;
+}
+
+}  // namespace
 
 bool is_executable(const fs::path& path) {
   constexpr std::array<std::string_view, 4> endings{".exe", ".com", ".bat", ".cmd"};
-  return has(endings, to_lower(path.extension().string())) && is_file(path);
+  if (!has(endings, to_lower(path.extension().string()))) return false;
+  return is_file(path) || is_alias_of_app(path);
 }
 
 std::string file_identity(const fs::path& path) {
