@@ -44,6 +44,14 @@ std::vector<fs::path> folders_in_run_path(std::string list, const std::vector<fs
   return folders;
 }
 
+bool lies_in_package(const fs::path& module) {
+  for (fs::path at = os::real_path(module).parent_path(); at.has_relative_path();
+       at = at.parent_path()) {
+    if (os::is_file(at / "__init__.py")) return true;
+  }
+  return false;
+}
+
 // "cudaMalloc" and "cuInit", and not "cuserid" or a project's "cuda_forward".
 bool is_cuda_symbol(const std::string& symbol) {
   return std::ranges::any_of(loading_table().cuda_symbols, [&](const std::string& prefix) {
@@ -193,12 +201,14 @@ Loader::Process Loader::process_of_python(Loaded& module, bool imports_torch) {
       append(files, os::expand_pattern(folder / pattern));
   }
 
-  // Python does not search PATH for a module's DLLs. torch adds its own and the toolkit's.
+  // Python does not search PATH for a module's DLLs. torch adds its own and the toolkit's, and a
+  // package's __init__.py may add the latter.
   if (os::is_windows) {
     const fs::path toolkit = environment_.get("CUDA_PATH");
     module.inherited = {python_.prefix, python_.prefix / "Library/bin"};
     if (python_.torch) module.inherited.push_back(python_.torch->folder / "lib");
-    append(module.inherited, {toolkit / "bin", toolkit / "bin/x64"});
+    if (imports_torch || lies_in_package(module.path))
+      append(module.inherited, {toolkit / "bin", toolkit / "bin/x64"});
   }
 
   Process process;
