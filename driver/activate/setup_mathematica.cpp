@@ -143,8 +143,8 @@ fs::path compiler_installation(const Machine& machine, const HostCompiler& compi
                         {.links = {{"gcc", driver}, {"g++", driver}}});
 }
 
-// Left to itself, CUDALink's compiler asks for sm_50 in every command, which CUDA 13 refuses. The
-// GPU's own architecture then takes its place, or without one the toolkit's oldest.
+// CUDAFunctionLoad names the GPU's architecture. Other callers of CUDALink's compiler get sm_50,
+// which CUDA 13 refuses. The GPU's own then takes its place, or without one the toolkit's oldest.
 std::string architecture_for_cudalink(const Machine& machine, const Toolkit& toolkit) {
   const std::vector<int> built = toolkit.gpus();
   if (built.empty() || built.front() <= 50) return {};
@@ -197,7 +197,10 @@ std::string setup_mathematica(const Machine& machine, SetupAction action) {
   }
   const Words lines = wolfram_settings(machine);
   for (const auto& file : files) report += add_block_to(file, lines, wolfram_comment);
-  return report.empty() ? "" : report + "They take effect in a new kernel.\n";
+  return report.empty() ? ""
+                        : report +
+                              "They take effect in a new kernel. FunctionCompile and GPUArray keep "
+                              "their own settings.\n";
 }
 
 }  // namespace nvccw

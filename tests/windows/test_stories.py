@@ -144,3 +144,10 @@ def test_story_5_setup_gives_cudalink_a_working_pair(pc):
 
     pc.ok(NVCCW, "setup", "--undo", "mathematica")
     assert pc.file(init).read_bytes() == b"(* mine *)\r\n"
+
+
+def test_setup_takes_the_toolkit_of_wolframs_gpu_sdk(pc, vs2022):
+    """The folder follows that on Linux; no listing from Windows confirms it."""
+    paclet = rf"{HOME}\AppData\Roaming\Wolfram\Paclets\Repository\WolframGPUSDK-15.0.3"
+    old_toolkit(pc, "12.8", 1949, rf"{paclet}\CUDAResources\Windows-x86-64")
+    assert "(* CUDA 12.8 with msvc" in pc.ok(NVCCW, "setup", "mathematica", "--print").out
