@@ -70,8 +70,8 @@ TEST_CASE("the shell's project reaches a temp folder, and no other project") {
   CHECK(calls.toolkit("build", {"k.o"}).empty());
 }
 
-TEST_CASE("of a checkout that others can change, only a release is followed") {
-  if (os::is_windows) return;
+TEST_CASE("of a checkout that others can change, only a release is followed" *
+          doctest::skip(os::is_windows)) {
   const Calls calls;
   fs::permissions(calls.pinned.parent_path(), fs::all_all);
   CHECK(calls.toolkit("project", {"k.cu"}) == "12.4");

@@ -6,8 +6,9 @@
 
 namespace nvccw::testing {
 
-TEST_CASE("clean takes only what nvccw made, where cache, data and settings share a folder") {
-  if (os::is_windows) return;
+// On Windows the three have fixed names of their own.
+TEST_CASE("clean takes only what nvccw made, where cache, data and settings share a folder" *
+          doctest::skip(os::is_windows)) {
   const Tree tree;
   const std::string root = tree.root().string();
   const os::Environment environment({"XDG_CACHE_HOME=" + root, "XDG_DATA_HOME=" + root});
@@ -29,15 +30,16 @@ TEST_CASE("clean takes only what nvccw made, where cache, data and settings shar
 }
 
 TEST_CASE("a project's record keeps its installations for as long as its folder is there") {
-  if (os::is_windows) return;
   const Tree tree;
-  const os::Environment environment({"XDG_DATA_HOME=" + tree.root().string()});
+  const std::string root = tree.root().string();
+  const os::Environment environment({"XDG_DATA_HOME=" + root, "LOCALAPPDATA=" + root});
+  const fs::path data = os::user_data_folder(environment).lexically_relative(root);
   const fs::path project = tree.add("project/Makefile").parent_path();
-  const fs::path toolkit = tree.add("nvccw/toolkits/a/nvcc").parent_path();
-  const fs::path libraries = tree.add("nvccw/cuda-libraries/b/lib/x").parent_path();
+  const fs::path toolkit = tree.add(data / "toolkits/a/nvcc").parent_path();
+  const fs::path libraries = tree.add(data / "cuda-libraries/b/lib/x").parent_path();
   const Json record{
       {"folder", project}, {"toolkit", toolkit}, {"library_prefixes", Words{libraries.string()}}};
-  tree.add("nvccw/projects/one", record.dump());
+  tree.add(data / "projects/one", record.dump());
 
   CHECK(find_known_uses(environment).user_of(toolkit) == project);
   CHECK(find_known_uses(environment).user_of(libraries.parent_path()) == project);
