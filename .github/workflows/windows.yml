@@ -1,6 +1,7 @@
 name: Windows
 
-# Builds nvccw with MSVC and tries it with the real cl.exe. Start it from the Actions page.
+# Builds nvccw with MSVC, and tries it with the real cl.exe: the usual builds, five users' stories,
+# a PyTorch extension and a portable Python. Start it from the Actions page.
 on:
   workflow_dispatch:
 
@@ -15,7 +16,7 @@ jobs:
         runner: [windows-2022, windows-2025]
         cuda: ["13.0", "13.2"]
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 90
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
         with:

@@ -1,8 +1,8 @@
 """Builds nvccw on Windows, and tries it with the real cl.exe and NVIDIA's toolkit.
 
 It needs Python 3.11 or later, Visual Studio with C++, and vcpkg unless --nvccw is given. It needs
-no GPU. Each build runs bare in a developer prompt, and through nvccw in a plain one. Everything is
-kept in the --work folder, where a second run finds what the first has downloaded.
+no GPU. It builds with nvcc, CMake, MSBuild, PyCUDA and PyTorch, and acts out five users' stories.
+Everything is kept in the --work folder, where a second run finds what the first has downloaded.
 """
 
 import argparse
@@ -11,14 +11,17 @@ import io
 import json
 import os
 import shutil
-import subprocess
 import sys
 import tarfile
-import tempfile
 import urllib.request
 import winreg
 import zipfile
 from pathlib import Path
+
+import real_stories
+from real_stories import Story
+from real_torch import build_old_extension
+from real_work import CannotCheck, CheckFailed, Work, require
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 WHEELS = ["cuda-nvcc", "cuda-crt", "nvvm", "cuda-runtime", "cuda-cccl"]
@@ -34,6 +37,8 @@ LIBRARIES = [
     *["cli11", "fmt", "nlohmann-json", "tomlplusplus", "xxhash"],
 ]
 NVIDIA_ARCHIVES = "https://developer.download.nvidia.com/compute/cuda/redist"
+TORCH_INDEX = "https://download.pytorch.org/whl/cu130"
+PORTABLE_PYTHON = "https://www.python.org/ftp/python/3.12.10/python-3.12.10-embed-amd64.zip"
 SYSTEM_VARIABLES = r"SYSTEM\CurrentControlSet\Control\Session Manager\Environment"
 # What a new prompt has on any PC.
 PLAIN_VARIABLES = """APPDATA COMSPEC NUMBER_OF_PROCESSORS OS PATHEXT PROCESSOR_ARCHITECTURE
@@ -53,60 +58,15 @@ source = 'extern "C" __global__ void k(int* x) { *x = 1; }'
 cubin = compile_plain(source, ["-arch", "sm_80"], False, "nvcc", False)
 assert cubin.startswith(b"\\x7fELF")
 """
+MODULE = """#include <Python.h>
+static PyModuleDef module = {PyModuleDef_HEAD_INIT, "ops"};
+PyMODINIT_FUNC PyInit_ops(void) { return PyModule_Create(&module); }
+"""
 # Runs its arguments as a session over SSH would: with junctions distrusted.
 GUARDED = """import ctypes, subprocess, sys
 assert ctypes.windll.kernel32.SetProcessMitigationPolicy(16, ctypes.byref(ctypes.c_uint(1)), 4)
 sys.exit(subprocess.call(sys.argv[1:]))
 """
-
-
-class CheckFailed(Exception):
-    pass
-
-
-def require(holds, problem):
-    if not holds:
-        raise CheckFailed(problem)
-
-
-class Work:
-    """The work folder, and the log of every command."""
-
-    def __init__(self, folder):
-        self.folder = folder.resolve()
-        self.folder.mkdir(parents=True, exist_ok=True)
-        self.log = self.folder / "commands.log"
-        self.log.write_bytes(b"")
-
-    def run(self, *command, env=None, cwd=None, stdin=b""):
-        """Returns what the command printed. It is looked for in the PATH of `env`."""
-        words = [str(word) for word in command]
-        program = shutil.which(words[0], path=(env or os.environ)["PATH"]) or words[0]
-        # Not pipes, which the servers that MSBuild and cl leave running would keep open.
-        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-            streams = {"input": stdin, "stdout": out, "stderr": err}
-            result = subprocess.run([program, *words[1:]], env=env, cwd=cwd, check=False, **streams)
-            out.seek(0)
-            err.seek(0)
-            printed = out.read()
-            output = printed + err.read()
-
-        with self.log.open("ab") as log:
-            log.write(f"\n> {subprocess.list2cmdline(words)}\n".encode() + output)
-        require(result.returncode == 0, f"{words[0]} failed:\n{output.decode(errors='replace')}")
-        return printed
-
-    def pip(self, *arguments):
-        self.run(sys.executable, "-m", "pip", "--disable-pip-version-check", *arguments)
-
-    def once(self, name, fill):
-        """The subfolder `name`, which `fill` makes unless an earlier run has."""
-        folder, draft = self.folder / name, self.folder / f"{name}.draft"
-        if not folder.exists():
-            shutil.rmtree(draft, ignore_errors=True)
-            fill(draft)
-            draft.rename(folder)
-        return folder
 
 
 def install_tools(work, folder):
@@ -273,6 +233,61 @@ class Checks:
 
         return self.both_ways("pycuda", build)
 
+    def check_story_1(self):
+        return real_stories.too_new_compiler(Story(self, "story-1"))
+
+    def check_story_2(self):
+        return real_stories.misplaced_cicc(Story(self, "story-2"))
+
+    def check_story_3(self):
+        return real_stories.nvcc_away_from_its_toolkit(Story(self, "story-3"))
+
+    def check_story_4(self):
+        return real_stories.plain_prompt(Story(self, "story-4"))
+
+    def check_story_5(self):
+        return real_stories.cross_compiler(Story(self, "story-5"))
+
+    def check_torch(self):
+        return build_old_extension(self)
+
+    def check_macros(self):
+        """The tests' stand-in for cl, and the ports' headers, take both of these for granted."""
+        project = self.new_project("macros")
+        text = "#define FIRST(a, ...) [a]\n#define PASS(...) FIRST(__VA_ARGS__)\nPASS(1, 2) N\n"
+        (project / "a.cpp").write_text(text)
+        prompt = self.developer | {"CL": "/DN#1", "_CL_": "/DN#3"}
+        output = self.work.run("cl", "/E", "/DN=2", "a.cpp", env=prompt, cwd=project)
+        require(b"[1,2]3" in b"".join(output.split()), output.decode(errors="replace"))
+        return "__VA_ARGS__ is one argument, and _CL_ comes last"
+
+    def check_store(self):
+        apps = Path(os.environ["LOCALAPPDATA"], "Microsoft/WindowsApps")
+        if not os.path.lexists(apps / "winget.exe"):
+            raise CannotCheck("winget, a program from the Store, is not installed")
+
+        prompt = self.plain | {"PATH": f"{apps};{self.plain['PATH']}"}
+        version = self.work.run(self.nvccw, "run", "--", "winget", "--version", env=prompt)
+        require(version.startswith(b"v"), version.decode(errors="replace"))
+        return "a program from the Store is found in PATH"
+
+    def check_portable(self):
+        """Python's embeddable package, set up as ComfyUI has it."""
+        prefix = self.new_project("portable") / "python_embeded"
+        with urllib.request.urlopen(self.options.portable_python) as download:
+            zipfile.ZipFile(io.BytesIO(download.read())).extractall(prefix)
+
+        def run(*command):
+            return self.work.run(*command, env=self.developer, cwd=prefix.parent)
+
+        require(b"python-headers-missing" in run(self.nvccw, "doctor"), "doctor has not warned")
+        run(self.nvccw, "fix", "--yes")
+        (prefix.parent / "ops.c").write_text(MODULE)
+        link = ["/link", f"/LIBPATH:{prefix / 'libs'}", f"/OUT:{prefix / 'ops.pyd'}"]
+        run("cl", "/LD", f"/I{prefix / 'Include'}", "ops.c", *link)
+        run(prefix / "python.exe", "-c", "import ops")
+        return "it gets its headers, and imports what is built with them"
+
     def check_profile(self):
         """Every new folder below the top of a drive lets all users add files, as this one does."""
         project = self.new_project("profile")
@@ -329,6 +344,8 @@ def read_options(names):
     add("--only", nargs="+", choices=names, help="run just these checks")
     add("--no-run", action="store_true", help="do not run the programs that are built")
     add("--nvidia-archives", default=NVIDIA_ARCHIVES, help="a mirror, for the rules of MSBuild")
+    add("--torch-index", default=TORCH_INDEX, help="one with a PyTorch for CUDA 13")
+    add("--portable-python", default=PORTABLE_PYTHON, help="the address of an embeddable Python")
     add(
         "--change-settings",
         action="store_true",
@@ -347,14 +364,17 @@ def main():
     except (CheckFailed, OSError) as problem:
         sys.exit(f"cannot prepare the checks: {problem}")
 
-    failed = 0
+    failed = skipped = 0
     for name in chosen:
         try:
             print(f"{name}: passed ({getattr(checks, 'check_' + name)()})", flush=True)
+        except CannotCheck as reason:
+            print(f"{name}: NOT CHECKED: {reason}", flush=True)
+            skipped += 1
         except (CheckFailed, OSError) as problem:
             print(f"{name}: FAILED: {problem}", flush=True)
             failed += 1
-    print(f"{len(chosen) - failed} passed, {failed} failed")
+    print(f"{len(chosen) - failed - skipped} passed, {failed} failed, {skipped} not checked")
     sys.exit(1 if failed else 0)
 
 
