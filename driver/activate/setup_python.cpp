@@ -92,6 +92,19 @@ Toolkit toolkit_for_python(const Machine& machine, const Profile& profile) {
   throw Failure(finding);
 }
 
+// A portable Python reads .pth files only where its own file of paths asks for them.
+void require_site_module(const PythonEnvironment& python) {
+  const fs::path paths = path_file_of_portable(python.prefix);
+  const auto asks_for_it = [](const std::string& line) { return trim(line) == "import site"; };
+  if (paths.empty() ||
+      std::ranges::any_of(split_lines(os::read_file(paths).value_or("")), asks_for_it))
+    return;
+
+  throw Failure({.code = "setup-failed",
+                 .summary = "this portable Python would not read nvccw.pth",
+                 .help = {{"add the line `import site` to " + paths.string()}}});
+}
+
 }  // namespace
 
 bool is_set_up(const PythonEnvironment& python) { return os::is_file(start_file_of(python)); }
@@ -102,9 +115,13 @@ std::string setup_python_with(const Machine& machine, const PythonEnvironment& p
   const std::string text = start_file_text(machine, python, profile, toolkit);
   if (file.empty() || os::read_file(file) == text) return {};
 
+  require_site_module(python);
   write_or_fail(file, text);
-  return fmt::format("This environment's Python now finds {}, through {}\n", toolkit.name(),
-                     file.string());
+  std::string report = fmt::format("This environment's Python now finds {}, through {}\n",
+                                   toolkit.name(), file.string());
+  if (os::is_windows && python.torch)
+    report += "PyTorch also runs cl itself, so it still needs a developer prompt or `nvccw run`.\n";
+  return report;
 }
 
 std::string setup_python(const Machine& activated, SetupAction action) {

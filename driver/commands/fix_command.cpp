@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "config/profile/apply_lock.hpp"
+#include "config/profile/load_profile.hpp"
 #include "config/profile/schema.hpp"
 #include "config/profile/values.hpp"
 #include "driver/activate/deactivation.hpp"
@@ -10,6 +11,7 @@
 #include "driver/os/terminal.hpp"
 #include "driver/provision/fix_plan.hpp"
 #include "driver/provision/provide.hpp"
+#include "driver/provision/python/portable_headers.hpp"
 #include "driver/provision/python/python_installer.hpp"
 #include "driver/rounds/rounds.hpp"
 #include "driver/speed/caches/cache_choice.hpp"
@@ -118,6 +120,23 @@ int rebuild_extensions(const Machine& machine, const CommandInput& input) {
   return left.empty() ? 0 : 1;
 }
 
+// The Python that the last failure here has named, or else the one around the working folder.
+void fix_portable_python(const Machine& machine, const CommandInput& input,
+                         PythonEnvironment python) {
+  for (const auto& prefix : noted_cures(machine.state).cures.values(Repair::python_headers))
+    python = {.prefix = prefix};
+  if (!is_portable_without_headers(python) ||
+      !load_profile(machine.state, {.skips_lock = true}).allows(Repair::python_headers))
+    return;
+
+  const PythonStep step = step_for_portable_headers(python.prefix);
+  const std::string place = python.prefix.string();
+  if (!consent_to_fix(input)(fmt::format("In {}, nvccw will\n  {}\n", place, step.purpose))) return;
+
+  run_python_step(machine, step);
+  os::print(fmt::format("The Python in {} can now build extensions.\n", place));
+}
+
 int fix_toolchain(const Machine& machine, const CommandInput& input) {
   const FixRequest request = fix_request(machine, input);
   fix_cache(machine, input, request.profile);
@@ -139,6 +158,8 @@ int run_fix(const Machine& machine, const CommandInput& input) {
       input.has_option("toolkit") || input.has_option("library") || input.has_option("cache");
   const auto broken =
       names_parts ? std::vector<BrokenExtension>{} : broken_extensions(inactive, python);
+
+  if (!names_parts) fix_portable_python(inactive, input, python);
 
   // A package that cannot be mended must not stand in the way of a failed build's needs.
   int status = 0;

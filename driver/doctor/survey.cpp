@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include "driver/compile/call.hpp"
+#include "driver/diagnose/catalogue.hpp"
 #include "driver/diagnose/evidence/packages.hpp"
+#include "driver/diagnose/facts.hpp"
 #include "driver/doctor/extensions.hpp"
 #include "driver/doctor/warnings.hpp"
 #include "driver/machine/compilers.hpp"
@@ -137,6 +139,12 @@ Report examine(const Machine& machine, bool is_public) {
     report.errors.push_back(failure.finding());
   }
   survey_machine(machine, situation, progress, report);
+  if (const PythonEnvironment& python = report.python.environment;
+      is_portable_without_headers(python)) {
+    report.warnings.push_back(
+        finding_for("python-headers-missing",
+                    {{"windows", truth(true)}, {"portable_python", python.prefix.string()}}));
+  }
   for (const BrokenExtension& broken : broken_extensions(machine, report.python.environment))
     report.errors.push_back(broken.finding);
 

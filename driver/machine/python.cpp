@@ -20,7 +20,8 @@ bool is_python_tool(const fs::path& program) {
 // Links are not resolved: a virtual environment's interpreter is a link to its base's.
 fs::path prefix_of(const fs::path& program) {
   const fs::path folder = program.parent_path();
-  return os::is_folder(folder / "Lib") ? folder : folder.parent_path();
+  const bool is_prefix = os::is_folder(folder / "Lib") || !path_file_of_portable(folder).empty();
+  return is_prefix ? folder : folder.parent_path();
 }
 
 // Nobody has activated it, so it counts only where it is this user's own, and this project's.
@@ -34,6 +35,17 @@ fs::path nearest_venv(const fs::path& start, const fs::path& home) {
       return is_foreign ? fs::path() : venv;
     }
     if (os::is_folder(folder / ".git") || os::is_same_file(folder, home)) break;
+  }
+  return {};
+}
+
+// ComfyUI's lies beside its checkout, and is never in PATH.
+fs::path nearest_portable(const fs::path& start) {
+  for (fs::path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {
+    fs::path prefix = folder / "python_embeded";
+    if (path_file_of_portable(prefix).empty()) continue;
+    return os::belongs_to_another_user(prefix) || os::is_world_writable(prefix) ? fs::path()
+                                                                                : prefix;
   }
   return {};
 }
@@ -96,7 +108,7 @@ fs::path prefix_for(const Machine& machine, const Words& command) {
     const fs::path program =
         (here / os::find_command(command.front(), environment)).lexically_normal();
     const bool is_in_environment = os::is_file(prefix_of(program) / "pyvenv.cfg");
-    if (os::is_file(program) && (is_python_tool(program) || is_in_environment))
+    if (os::is_executable(program) && (is_python_tool(program) || is_in_environment))
       return prefix_of(program);
   }
 
@@ -105,7 +117,10 @@ fs::path prefix_for(const Machine& machine, const Words& command) {
   }
   if (!project.empty()) return project;
 
-  for (const char* name : {"python3", "python"}) {
+  if (fs::path portable = nearest_portable(here); !portable.empty()) return portable;
+
+  // Windows has a python3.exe of its own, which only opens the Store.
+  for (const auto& name : os::is_windows ? Words{"python"} : Words{"python3", "python"}) {
     if (const fs::path program = os::find_program(name, path_folders(machine)); !program.empty())
       return prefix_of(program);
   }
@@ -127,6 +142,10 @@ fs::path shared_base_of(const fs::path& prefix) {
 }
 
 std::vector<fs::path> package_folders_of(const fs::path& prefix, const Machine& machine) {
+  // A portable Python reads no variable, and so sees no isolated environment of pip's either.
+  if (!path_file_of_portable(prefix).empty())
+    return os::expand_pattern(prefix / "Lib/site-packages");
+
   std::vector<fs::path> folders = machine.environment().folders("PYTHONPATH");
   const auto add_under = [&](const fs::path& root) {
     for (const char* below : {"lib/python*/*-packages", "Lib/site-packages"}) {
@@ -199,6 +218,20 @@ fs::path own_package_folder(const PythonEnvironment& python) {
 
 bool is_made_by_uv(const PythonEnvironment& python) {
   return contains(os::read_file(python.prefix / "pyvenv.cfg").value_or(""), "\nuv = ");
+}
+
+fs::path path_file_of_portable(const fs::path& prefix) {
+  if (!os::is_windows || prefix.empty() || !os::is_file(prefix / "python.exe")) return {};
+  const std::vector<fs::path> files = os::expand_pattern(prefix / "python*._pth");
+  return files.empty() ? fs::path() : files.front();
+}
+
+// Include alone says nothing, since pip puts the headers of packages there.
+bool is_portable_without_headers(const PythonEnvironment& python) {
+  const fs::path& prefix = python.prefix;
+  return !path_file_of_portable(prefix).empty() &&
+         (!os::is_file(prefix / "Include/Python.h") ||
+          os::expand_pattern(prefix / "libs/python3*.lib").empty());
 }
 
 bool runs_in(const PythonEnvironment& python, const Machine& machine, const Words& command) {

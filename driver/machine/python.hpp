@@ -25,7 +25,8 @@ struct PythonEnvironment {
 };
 
 // The one that `command` would run in: that of the interpreter or tool that it names, uv's .venv,
-// or the active one. Inside a build by pip or uv, the packages of its isolated environment count.
+// the active one, or ComfyUI's around the working folder. Inside a build by pip or uv, the packages
+// of its isolated environment count.
 PythonEnvironment find_python(const Machine& machine, const Words& command = {});
 
 // Each is empty where the environment has none.
@@ -34,6 +35,11 @@ fs::path own_package_folder(const PythonEnvironment& python);
 
 // The environments that uv makes have no pip.
 bool is_made_by_uv(const PythonEnvironment& python);
+
+// Windows' embeddable Python, which ComfyUI ships, has a file such as python312._pth beside it.
+// Empty for any other.
+fs::path path_file_of_portable(const fs::path& prefix);
+bool is_portable_without_headers(const PythonEnvironment& python);
 
 // Whether `command` runs Python, one of its installers, or a program of that environment.
 bool runs_in(const PythonEnvironment& python, const Machine& machine, const Words& command);

@@ -12,7 +12,7 @@ namespace {
 
 std::string text_of(const Cure& cure) {
   if (cure.variable.empty()) return cure.value;
-  if (cure.variable == "PATH") return cure.value + " in PATH";
+  if (cure.variable == "PATH" || cure.variable == "CL") return cure.value + " in " + cure.variable;
   return cure.variable + "=" + os::quote_for_shell(cure.value);
 }
 
@@ -102,7 +102,8 @@ Changes resumed_changes(Changes earlier, const Profile& profile, bool has_its_to
   // It comes before a program's run path, so only a failure of this run may call for it.
   earlier.cures.remove(Repair::loader_path);
   // These were done once, to an environment that may be another now.
-  for (const Repair done : {Repair::torch_first, Repair::build_tools, Repair::from_source})
+  for (const Repair done :
+       {Repair::torch_first, Repair::build_tools, Repair::python_headers, Repair::from_source})
     earlier.cures.remove(done);
   if (!profile.toolkit.empty() || !profile.allows(Repair::other_toolkit) || !has_its_toolkit) {
     earlier.toolkit.clear();

@@ -9,6 +9,7 @@
 #include "driver/os/terminal.hpp"
 #include "driver/provision/noted_cures.hpp"
 #include "driver/provision/provide.hpp"
+#include "driver/provision/python/portable_headers.hpp"
 #include "driver/rounds/failed_compiles.hpp"
 #include "driver/rounds/memory.hpp"
 #include "driver/toolchain/toolchain.hpp"
@@ -134,6 +135,8 @@ std::optional<PythonSteps> RoundChanger::python_steps(const NextRound& next, con
     append(steps, more);
   }
 
+  for (const auto& prefix : fresh.values(Repair::python_headers))
+    steps.push_back(step_for_portable_headers(prefix));
   for (const PythonPackage& package : flaw.packages) append(steps, installer.renew(package));
   return steps;
 }

@@ -83,6 +83,7 @@ class RoundJudge {
     if (!finding) finding = from_log();
     if (!finding && causes_.empty() && failed_.last.empty()) finding = from_silence();
 
+    if (finding) name_python_of_build(*finding);
     if (finding) add_other_missing_parts(finding->cures);
     add_ports(finding);
     return finding;
@@ -160,6 +161,14 @@ class RoundJudge {
     Finding finding = finding_for_build(machine_, setting_, cause);
     finding.is_guess = true;
     return finding;
+  }
+
+  // A compile cannot tell which Python has started it. The build's command can.
+  void name_python_of_build(Finding& finding) const {
+    for (const Cause& cause : causes_) {
+      if (cause.diagnostic->code == finding.code && finding.code == "python-headers-missing")
+        finding = finding_for_build(machine_, setting_, cause);
+    }
   }
 
   // The catalogue does not know all that a port cures, as in a C file.

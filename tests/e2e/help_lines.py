@@ -32,6 +32,7 @@ OUT_OF_REACH = {
         "DISTUTILS_USE_SDK",
         "VSLANG",
         "{?windows}",
+        "{?portable_python}",
     ],
     "needs a Rust project": ["cargo update"],
     "needs Mathematica": ["setup mathematica"],

@@ -21,6 +21,8 @@ void add_python_facts(Facts& facts, const PythonEnvironment& python,
   const fs::path interpreter = interpreter_of(python);
   if (interpreter.empty()) return;
 
+  if (is_portable_without_headers(python)) facts["portable_python"] = python.prefix.string();
+
   const bool is_uvs = is_made_by_uv(python);
   if (is_uvs) facts["uv"] = truth(true);
   facts.emplace("pip", is_uvs ? "uv pip" : quoted(interpreter) + " -m pip");
