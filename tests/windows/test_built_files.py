@@ -10,6 +10,11 @@ import rig
 GCC = "x86_64-w64-mingw32-gcc-posix"
 GXX = "x86_64-w64-mingw32-g++-posix"
 CODE = '.section .nv_fatb,"dr"\n.incbin "k.fatbin"\n'
+INSTALL = r"""import os, shutil
+for file, folder in [("torchs.pyd", "ops"), ("RECORD", "ops-1.dist-info")]:
+    os.mkdir("C:/packages/" + folder)
+    shutil.copy(file, "C:/packages/" + folder)
+"""
 
 
 def test_a_program_with_its_dlls(pc, tmp_path):
@@ -94,3 +99,9 @@ def test_a_python_module_with_its_dlls(pc, tmp_path):
     assert errors("torchs.pyd") == []
     pc.copy(tmp_path / "other.dll", r"C:\packages\torch\lib\torch_cpu.dll")
     assert errors("torchs.pyd") == ["torch-abi-mismatch"]
+
+    # `run` reads what an installer has put into the environment.
+    pc.write("RECORD", "ops/torchs.pyd,,\r\n")
+    python = windows_rig.through_z(windows_rig.python())
+    said = pc.run(NVCCW, "run", "--", python, "-B", pc.write("setup.py", INSTALL)).err
+    assert "[torch-abi-mismatch]" in said
