@@ -40,7 +40,8 @@ USE = "import torch, ops; assert ops.count(torch.ones(3)) == 3"
 
 def install_torch(work, options, folder):
     work.pip("install", "--target", folder, "--index-url", options.torch_index, "torch")
-    work.pip("install", "--target", folder, "--upgrade", "setuptools")
+    # Later releases no longer call the method through which some releases of torch run nvcc.
+    work.pip("install", "--target", folder, "--upgrade", "setuptools==80.9.0")
 
 
 def install_headers_for_torch(work, release, wheels):

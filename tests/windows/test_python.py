@@ -77,15 +77,15 @@ def follow(pc, text, **options):
     return command, pc.run("cmd /c " + command, **options)
 
 
-@pytest.mark.parametrize("first_to_fail", ["cl", "nvcc"])
-def test_run_gives_a_portable_python_one_command(pc, portable, first_to_fail):
+def test_run_gives_a_portable_python_one_command(pc, portable):
     pc.write("setup.py", SETUP)
     pc.write("ops.cpp", SOURCE)
     pc.write("ops.cu", SOURCE)
-    build = [PYTHON, "-B", "setup.py", "-q", "build_ext", "--inplace", first_to_fail]
 
-    said = pc.fails(NVCCW, "run", "--", *build).err
-    assert f"the portable Python in {PREFIX} lacks" in said
+    for first_to_fail in ["cl", "nvcc"]:
+        build = [PYTHON, "-B", "setup.py", "-q", "build_ext", "--inplace", first_to_fail]
+        said = pc.fails(NVCCW, "run", "--", *build).err
+        assert f"the portable Python in {PREFIX} lacks" in said
     assert not pc.file(rf"{PREFIX}\libs").exists()
 
     command, result = follow(pc, said)
