@@ -25,6 +25,9 @@ struct CommandInput {
 
 enum class Operands { none, optional_one, one, many, rest };
 
+// The parts of `nvccw help` and of the man page, in their order.
+enum class CommandGroup { everyday, looking, activating, pinning, own };
+
 // Help, completions and the man page are all made from these.
 struct Subcommand {
   std::string name;
@@ -33,6 +36,7 @@ struct Subcommand {
   Operands operands = Operands::none;
   std::string operand_name;
   int (*run)(const Machine& machine, const CommandInput& input) = nullptr;
+  CommandGroup group = CommandGroup::own;
 };
 
 inline CommandOption json_option() { return {.name = "json", .help = "Report as JSON"}; }

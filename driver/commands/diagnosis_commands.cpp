@@ -39,7 +39,7 @@ std::optional<Diagnostic> page_of_repair(const std::string& name) {
     page.title = "a repair";
     page.text = fmt::format("{}.\n", all_repairs.at(static_cast<size_t>(*repair)).summary);
   } else if (const Port* port = find_port(name)) {
-    page.title = "a port, which applies under nvccw run";
+    page.title = "a repair of old code, which applies under nvccw run";
     page.text = fmt::format("For: {}\nGone with: {}\nIt {}.\nSource: {}\n", port->old,
                             port->removed, port->does, port->source);
   } else {
@@ -90,19 +90,22 @@ std::vector<Subcommand> diagnosis_commands() {
                    {.name = "report", .help = "For a bug report: leave out personal paths"}},
        .operands = Operands::many,
        .operand_name = "FILE",
-       .run = run_doctor},
+       .run = run_doctor,
+       .group = CommandGroup::everyday},
       {.name = "explain",
-       .summary = "Explain a diagnostic's code, or find the causes in a build log (- for stdin)",
+       .summary = "Explain a name in brackets, or find the causes in a build log (- for stdin)",
        .options = {json_option(),
                    {.name = "markdown", .help = "Print every code as a page"},
-                   {.name = "ports", .help = "Print the table of ports"}},
+                   {.name = "ports", .help = "Print the table of repairs for old code"}},
        .operands = Operands::optional_one,
        .operand_name = "CODE|FILE",
-       .run = run_explain},
+       .run = run_explain,
+       .group = CommandGroup::looking},
       {.name = "init",
        .summary = "Write an nvccw.toml from what works here",
        .options = {{.name = "force", .help = "Replace an nvccw.toml that is there"}},
-       .run = run_init},
+       .run = run_init,
+       .group = CommandGroup::pinning},
   };
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "config/profile/values.hpp"
 #include "driver/base/finding.hpp"
@@ -11,15 +12,33 @@
 namespace nvccw {
 namespace {
 
-int print_help(const Machine& /*machine*/, const CommandInput& /*input*/) {
-  os::print(
-      "nvccw stands in for nvcc and finds a toolchain that works.\n\n"
-      "  nvccw NVCC-ARGUMENTS   compile, as nvcc would\n\n");
+void list_commands() {
+  os::print("nvccw makes CUDA projects build on this machine.\n");
+
+  std::optional<CommandGroup> group;
   for (const Subcommand& command : all_subcommands()) {
-    os::print(fmt::format("  nvccw {:<17}{}\n", command.name, command.summary));
+    if (command.group != group) os::print(fmt::format("\n{}:\n", title_of(command.group)));
+    group = command.group;
+    os::print(fmt::format("  {:<9}{}\n", command.name, command.summary));
   }
-  os::print("\nnvccw COMMAND --help lists a command's options.\n");
-  return 0;
+
+  os::print(
+      "\nPut `nvccw run --` in front of a build command, as in: nvccw run --yes -- pip install .\n"
+      "`nvccw help COMMAND` lists a command's options. Any other arguments go to nvcc.\n");
+}
+
+int print_help(const Machine& machine, const CommandInput& input) {
+  if (input.operands.empty()) {
+    list_commands();
+    return 0;
+  }
+
+  const std::string& name = input.operands.front();
+  if (!has(texts_of(all_subcommands(), &Subcommand::name), name))
+    throw Failure({.code = "usage",
+                   .summary = name + " is not a command",
+                   .help = {{"list the commands", "nvccw help"}}});
+  return run_subcommand(machine, {name, "--help"});
 }
 
 int print_version(const Machine& /*machine*/, const CommandInput& /*input*/) {
@@ -96,14 +115,36 @@ std::optional<CommandInput> parse_command(const Subcommand& command, Words words
 }  // namespace
 
 std::vector<Subcommand> all_subcommands() {
-  std::vector<Subcommand> commands = diagnosis_commands();
+  std::vector<Subcommand> commands = caller_commands();
+  append(commands, diagnosis_commands());
   append(commands, provision_commands());
   append(commands, report_commands());
-  append(commands, caller_commands());
-  commands.push_back({.name = "help", .summary = "List the commands", .run = print_help});
+  commands.push_back({.name = "help",
+                      .summary = "List the commands, or the options of one",
+                      .operands = Operands::optional_one,
+                      .operand_name = "COMMAND",
+                      .run = print_help});
   commands.push_back(
       {.name = "version", .summary = "Print nvccw's own version", .run = print_version});
+
+  std::ranges::stable_sort(commands, {}, &Subcommand::group);
   return commands;
+}
+
+std::string_view title_of(CommandGroup group) {
+  switch (group) {
+    case CommandGroup::everyday:
+      return "Start here";
+    case CommandGroup::looking:
+      return "Look closer";
+    case CommandGroup::activating:
+      return "Build with nothing in front";
+    case CommandGroup::pinning:
+      return "Give a project its own toolchain";
+    case CommandGroup::own:
+      return "About nvccw itself";
+  }
+  return {};
 }
 
 bool is_subcommand(std::string_view word) {
@@ -123,7 +164,7 @@ int run_subcommand(const Machine& machine, const Words& arguments) {
     const auto input = parse_command(command, {arguments.begin() + 1, arguments.end()});
     return input ? command.run(machine, *input) : 0;
   }
-  print_help(machine, {});
+  list_commands();
   return 1;
 }
 

@@ -11,6 +11,8 @@ def option_words(command: Row) -> list[str]:
 
 
 def operand_words(program: Row, command: Row) -> list[str]:
+    if command["operand"] == "COMMAND" and not command["takes_rest"]:
+        return [one["name"] for one in program["commands"]]
     return list(program["codes"]) if "CODE" in command["operand"].split("|") else []
 
 

@@ -49,6 +49,7 @@ Json description() {
   for (const Subcommand& command : all_subcommands()) {
     all["commands"].push_back({{"name", command.name},
                                {"summary", command.summary},
+                               {"group", title_of(command.group)},
                                {"options", command.options},
                                {"operand", command.operand_name},
                                {"takes_rest", command.operands == Operands::rest}});

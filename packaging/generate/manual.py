@@ -1,5 +1,6 @@
 """nvccw(1)."""
 
+from itertools import groupby
 from typing import Any
 
 Row = dict[str, Any]
@@ -38,12 +39,19 @@ def command_lines(command: Row) -> list[str]:
     return lines
 
 
+def grouped_commands(program: Row) -> list[str]:
+    lines = []
+    for title, commands in groupby(program["commands"], lambda command: command["group"]):
+        lines += [f".SS {title}", *(line for one in commands for line in command_lines(one))]
+    return lines
+
+
 def man_page(program: Row) -> str:
     sections = {
         "NAME": ["nvccw \\- stand in for nvcc and find a toolchain that works"],
         "SYNOPSIS": [".B nvccw", ".I NVCC\\-ARGUMENTS", ".br", ".B nvccw", ".I COMMAND"],
         "DESCRIPTION": [roff(DESCRIPTION)],
-        "COMMANDS": [line for command in program["commands"] for line in command_lines(command)],
+        "COMMANDS": grouped_commands(program),
         "PROFILE": [roff(PROFILE)],
         "REPAIRS": ["Each applies only where it is needed, and skip_repairs turns it off."],
         "ENVIRONMENT": [line for pair in VARIABLES.items() for line in item(*pair)],

@@ -7,6 +7,7 @@ import rig
 SHARE = rig.REPOSITORY / "packaging/share"
 COMPLETIONS = {
     "nvccw doc": "doctor",
+    "nvccw help doc": "doctor",
     "nvccw fix --dr": "--dry-run",
     "nvccw env --shell fi": "fish",
     "nvccw explain x86": "x86-cl",
