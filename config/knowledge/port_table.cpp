@@ -97,7 +97,8 @@ Words repair_and_port_names() {
 }
 
 std::string ports_as_markdown() {
-  std::string table = "| Port | For | Gone with | What it does | Source |\n|---|---|---|---|---|\n";
+  std::string table =
+      "| Repair | For | Gone with | What it does | Source |\n|---|---|---|---|---|\n";
   for (const Port& port : port_table()) {
     table += fmt::format("| `{}` | {} | {} | {} | {} |\n", port.name, port.old, port.removed,
                          port.does, port.source);

@@ -71,7 +71,7 @@ constexpr auto key_rows = std::to_array<KeyRow>({
     {Key::threads, "threads", KeyType::count_or_auto, store_in<&Profile::threads>,
      "Architectures to compile side by side; auto uses the idle cores", R"("auto")"},
     {Key::skip_repairs, "skip_repairs", KeyType::repair_names, store_in<&Profile::skip_repairs>,
-     "Repairs and ports to turn off", R"(["host-flags"])"},
+     "Repairs to turn off", R"(["host-flags"])"},
     {Key::arch_map, "arch_map", KeyType::architecture_map, store_in<&Profile::arch_map>,
      "Architectures to build in place of others", R"({ sm_35 = "sm_75" })", changes_output},
     {Key::drop_removed_arch, "drop_removed_arch", KeyType::boolean,
@@ -91,9 +91,9 @@ constexpr auto key_rows = std::to_array<KeyRow>({
      "Add code for these GPUs where none of a command's would run on them", R"("native")",
      changes_output},
     {Key::port, "port", KeyType::boolean, store_in<&Profile::port>,
-     "Port old projects in every compile, or in none; unset, under nvccw run", "true"},
+     "Repair old code in every compile, or in none; unset, under nvccw run", "true"},
     {Key::skip_ports, "skip_ports", KeyType::port_names, store_in<&Profile::skip_ports>,
-     "Ports to turn off", R"(["old-c"])"},
+     "Repairs of old code to turn off, as skip_repairs does", R"(["old-c"])"},
 });
 
 }  // namespace

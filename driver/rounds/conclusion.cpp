@@ -29,7 +29,7 @@ void RunEnding::tell(const Round& round, int number, Aftermath& after,
   if (has_failed && !after.error && round.is_unread && round.journal.empty()) {
     voice.say(
         "nvccw: the messages of a command that is no known build are not read on a terminal\n" +
-        render(Helps{{"if it is a build, let nvccw read them and cure it",
+        render(Helps{{"if it is a build, let nvccw read them and repair it",
                       agreed_command(plan.command, options)}}));
   }
   if (has_failed || !round.status.ok()) return;

@@ -39,7 +39,7 @@ std::optional<ToolkitLookup> first_toolkit(const Machine& machine,
     for (const auto& why : rejected) lookup.reasons.push_back({"toolkit", "passed over: " + why});
     lookup.reasons.push_back(
         {"toolkit", fmt::format("{}, the first found, from {}", lookup.toolkit.describe(),
-                                lookup.facade.empty() ? found.origin : "the active facade")});
+                                lookup.facade.empty() ? found.origin : "activation")});
     return lookup;
   }
   return {};
