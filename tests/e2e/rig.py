@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -173,3 +174,35 @@ def torch(cuda):
         "13.0": ["torch==2.11.0", "cuda-toolkit[nvcc,crt,nvvm,cccl]==13.0.*"],
     }
     return venv(f"torch-{cuda}", *packages[cuda], "setuptools", "wheel", "numpy", "ninja")
+
+
+def torch_headers():
+    """The include folders of torch 2.8 and of the CUDA libraries that it names, with no library."""
+
+    def unpack(folder):
+        call(
+            sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", folder, "torch==2.8.0"
+        )
+        (wheel,) = folder.glob("*.whl")
+        with zipfile.ZipFile(wheel) as archive:
+            names = archive.namelist()
+            archive.extractall(
+                folder, [name for name in names if name.startswith("torch/include/")]
+            )
+        wheel.unlink()
+
+    torch = installed("torch-headers", unpack) / "torch/include"
+    packages = ["libcublas-dev=12.9", "libcusparse-dev=12.5", "libcusolver-dev=11.7"]
+    libraries = conda("math-headers-12", "--no-deps", *packages) / "targets/x86_64-linux/include"
+    return [torch, torch / "torch/csrc/api/include", libraries]
+
+
+def source_package(name, version):
+    """An extension's archive from PyPI. pip runs its setup.py, which imports torch."""
+
+    def download(folder):
+        pip = [torch("12.8") / "bin/python", "-m", "pip"]
+        options = ["--no-deps", "--no-build-isolation", "--no-binary", name, "-d", folder]
+        call(*pip, "download", *options, f"{name}=={version}")
+
+    return next(installed(f"{name}-{version}", download).iterdir())
