@@ -24,6 +24,10 @@ void add_build_facts(Facts& facts, const Machine& machine, const BuildSetting& s
 
 BuildSetting setting_of(const Machine& machine, const FailedRound& round);
 
+// As in round_judge.hpp, with a setting that need not be this machine's.
+std::optional<Finding> diagnose_round(const Machine& machine, const FailedRound& round,
+                                      BuildSetting setting);
+
 // The causes in the round's log, judged with what is known of its toolkit.
 std::vector<Cause> causes_in_round(const Machine& machine, const FailedRound& round,
                                    const BuildSetting& setting);

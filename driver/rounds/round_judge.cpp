@@ -70,11 +70,11 @@ bool ends_speaking_of_cuda(const std::string& transcript) {
 
 class RoundJudge {
  public:
-  RoundJudge(const Machine& machine, const FailedRound& round)
+  RoundJudge(const Machine& machine, const FailedRound& round, BuildSetting setting)
       : machine_(machine),
         round_(round),
         diagnosis_(diagnosis_of(round.seen, round.transcript)),
-        setting_(setting_of(machine, round)),
+        setting_(std::move(setting)),
         causes_(causes_in_round(machine, round, setting_)),
         failed_(failed_compiles(round.journal)) {}
 
@@ -235,7 +235,12 @@ std::optional<Finding> diagnose_configure_log(const Machine& machine, const Fail
 }
 
 std::optional<Finding> diagnose_round(const Machine& machine, const FailedRound& round) {
-  return RoundJudge(machine, round).judge();
+  return diagnose_round(machine, round, setting_of(machine, round));
+}
+
+std::optional<Finding> diagnose_round(const Machine& machine, const FailedRound& round,
+                                      BuildSetting setting) {
+  return RoundJudge(machine, round, std::move(setting)).judge();
 }
 
 }  // namespace nvccw

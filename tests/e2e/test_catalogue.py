@@ -40,12 +40,25 @@ def facts_produced():
     names = set(re.findall(r"\{#?(\w+)\}", " ".join(patterns))) | {clue["name"] for clue in CLUES}
     names |= {name for one in ROWS + RULES for name in one.get("facts", {})}
 
-    stores = r'\["(\w+)"\] \+?=|emplace\(\s*"(\w+)"|\{"(\w+)",|"([A-Z_]+)"'
     for source in (rig.REPOSITORY / "driver").rglob("*.cpp"):
-        text = source.read_text()
-        if re.search("[Ff]acts|finding_for", text):
-            names |= {"".join(groups) for groups in re.findall(stores, text)}
+        names |= facts_stored_by(source.read_text())
     return names
+
+
+def facts_stored_by(code):
+    """A name counts only in a statement that puts it into a set of facts."""
+    owners = "|".join(["facts_?", *re.findall(r"\bFacts&? (\w+)", code)])
+    names = re.findall(rf'\b(?:{owners})(?:\["|\.emplace\(\s*")(\w+)"(?:\] \+?=\s|,)', code)
+
+    for pairs in re.findall(r"(?:finding_for|finding_about|facts\.insert)\([^;]*", code):
+        names += re.findall(r'\{"(\w+)",', pairs)
+    for variables in re.findall(r"name : \{([^}]*)\}\)[^;]*facts", code):
+        names += re.findall(r'"(\w+)"', variables)
+    return set(names)
+
+
+def test_a_list_of_words_produces_no_fact():
+    assert facts_stored_by('Words all{"a", "b"}; facts["c"] = x; use(facts["d"]);') == {"c"}
 
 
 def test_each_fact_that_the_catalogue_reads_is_produced():

@@ -68,7 +68,6 @@ def test_damaged_caches(counted):
     assert counted.trials() == 3
 
 
-@pytest.mark.slow
 def test_entries_of_another_build_or_that_others_can_write_are_not_believed(counted):
     counted.ok("nvccw", *QUICK)
     counted.ok(shutil.copy(rig.BINARY, counted.root / "nvccw"), *QUICK)

@@ -145,7 +145,6 @@ def start_hanging(box, channel):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
-@pytest.mark.slow
 def test_a_kill_during_the_download(working, channel, ending):
     with start_hanging(working, channel) as running:
         assert versions(working) == ["12.4"]

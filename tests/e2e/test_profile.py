@@ -160,7 +160,6 @@ def test_trust_does_not_follow_a_link_to_other_programs(box):
     assert "cloned/tools" not in box.run("nvccw", "config", cwd=box.project / "cloned").out
 
 
-@pytest.mark.slow
 def test_doctor_runs_nothing_of_an_untrusted_project(box):
     box.use_toolkit("13.0").use_gpus("8.6").write("nvccw.toml", 'include = ["inc"]')
     box.write(

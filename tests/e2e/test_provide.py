@@ -44,7 +44,6 @@ def test_a_release_that_cannot_be_solved_gives_way(box, channel, name):
     assert "CUDA 12.4 " in use_installer(box, name).ok(*NVCCW, "fix", "--dry-run").out
 
 
-@pytest.mark.slow
 def test_a_later_toolkit_moves_no_other_project(empty):
     empty.ok(*FIX, "--toolkit=12.4")
     other = empty.write(empty.root / "other/nvccw.toml", 'toolkit = "12.9"').parent

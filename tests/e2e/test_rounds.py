@@ -86,7 +86,6 @@ def test_a_conflict_names_both_sides_and_no_spent_command(two_toolkits):
     assert said.out.count("nvcc -c") == 1 and not said.help
 
 
-@pytest.mark.slow
 def test_cmake_is_configured_afresh_and_mkdir_does_not_stop_the_second_round(two_toolkits):
     box = two_toolkits
     box.write(

@@ -103,3 +103,27 @@ def test_nothing_is_added(healthy, mistake):
     result = healthy.fails("nvccw", "mistake.cu", *flags)
     assert error in result.err
     assert "nvccw: " not in result.err
+
+
+# Each of these is worded like an error of old code, or of a broken machine.
+DECEPTIVE = ["misspelt name", "own header named like CUDA's", "own library missing"]
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [pytest.param(name, marks=[] if name in DECEPTIVE else pytest.mark.slow) for name in MISTAKES],
+)
+def test_run_takes_one_round_and_adds_nothing(healthy, mistake):
+    source, flags, error = MISTAKES[mistake]
+    healthy.write("mistake.cu", source + "\n")
+    healthy.write("Makefile", f"all: ; nvcc mistake.cu {' '.join(flags)}\n")
+    result = healthy.fails("nvccw", "run", "--", "make")
+    assert result.out.count("nvcc mistake.cu") == 1
+    assert error in result.err and "nvccw: " not in result.err
+
+
+def test_run_does_not_take_too_low_a_dialect_for_old_code(healthy):
+    healthy.write("mistake.cu", "#include <optional>\nstd::optional<int> none;\n")
+    healthy.write("Makefile", "all: ; nvcc mistake.cu --ptx -std=c++14\n")
+    result = healthy.fails("nvccw", "run", "--", "make")
+    assert result.out.count("nvcc mistake.cu") == 1 and "earlier tools" not in result.err

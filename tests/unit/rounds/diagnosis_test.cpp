@@ -1,5 +1,6 @@
 #include "driver/rounds/round_judge.hpp"
 
+#include "driver/rounds/build_finding.hpp"
 #include "tests/unit/support.hpp"
 
 namespace nvccw {
@@ -14,7 +15,10 @@ std::optional<Finding> finding_of_round(const std::string& log,
   os::ProcessState state;
   state.environment = os::Environment({"HOME=" + home, "PATH=" + home});
   state.working_folder = tree.root();
-  return diagnose_round(Machine(state), {{"make"}, scan_log(log), log, journal});
+
+  // The setting has no toolkit and no GPU, whatever the machine that runs the test has.
+  const BuildSetting setting{.command = {"make"}, .has_called_nvcc = has_called_nvcc(journal)};
+  return diagnose_round(Machine(state), {{"make"}, scan_log(log), log, journal}, setting);
 }
 
 std::string blamed(const std::string& log, const std::vector<JournalEntry>& journal = {}) {
