@@ -57,10 +57,17 @@ Changes changes_of_old_record(Json written) {
   return changes;
 }
 
+// In `cmake --build --preset NAME`, 0.2 took the option for a folder below the project's.
+bool is_of_preset(const fs::path& recorded) {
+  return recorded.filename().string().starts_with("--preset");
+}
+
 // Each record lies under two names: a digest of its folder's path, and one of its inode.
 fs::path folder_of_record(const fs::path& file, const fs::path& recorded, const fs::path& here) {
-  if (file.stem() == digest({recorded.string()}))
-    return os::is_folder(recorded) ? recorded : fs::path();
+  if (file.stem() == digest({recorded.string()})) {
+    const fs::path folder = is_of_preset(recorded) ? recorded.parent_path() : recorded;
+    return os::is_folder(folder) ? folder : fs::path();
+  }
 
   const auto has_inode = [&](const fs::path& folder) {
     return os::is_folder(folder) && file.stem() == digest({os::file_identity(folder)});
@@ -79,7 +86,8 @@ std::optional<LedgerPage> page_of_old_record(const std::string& text, os::Moment
   const Json record = Json::parse(text);
   if (record.at("version") != 1) return {};
 
-  LedgerPage page{.folder = folder.empty() ? record.at("folder").get<fs::path>() : folder,
+  const auto recorded = record.at("folder").get<fs::path>();
+  LedgerPage page{.folder = folder.empty() ? recorded : folder,
                   .period = {written, written},
                   .has_trimmed_code = record.value("is_fast", false),
                   .is_partial = true,
@@ -91,8 +99,9 @@ std::optional<LedgerPage> page_of_old_record(const std::string& text, os::Moment
   page.terms.add_arch = record.value("added_architectures", "");
   if (page.has_trimmed_code) page.terms.only_arch = "unknown";
 
+  const fs::path base = is_of_preset(recorded) ? page.folder / recorded.filename() : page.folder;
   for (const auto& name : record.value("files", std::vector<fs::path>{}))
-    add_recorded_file(page, fs::absolute(name, page.folder).lexically_normal());
+    add_recorded_file(page, fs::absolute(name, base).lexically_normal());
   page.has_succeeded = !record.value("is_unfinished", false) && !page.files.empty();
   return page;
 } catch (const Json::exception&) {

@@ -32,7 +32,7 @@ std::string describe(Staleness staleness) {
     case Staleness::without_run_path:
       return "the loader could not find their CUDA libraries";
     case Staleness::unfinished:
-      return "the run that made them was killed";
+      return "an earlier run had left them unfinished";
     case Staleness::unseen:
       return "nothing shows that they fit this run";
     case Staleness::none:
