@@ -217,9 +217,9 @@ def test_clangd_reads_compile_commands_that_name_the_facade(box, generator):
     nvcc = Path(entries[0]["command"].split()[0])
     assert "facades" in nvcc.parts
 
-    manual = (rig.REPOSITORY / "docs/callers.md").read_text()
+    manual = (rig.REPOSITORY / "docs/build.md").read_text()
     settings = manual.partition("```yaml\n")[2].partition("```")[0]
-    box.write(".clangd", settings.replace("FACADE", str(nvcc.parents[1])))
+    box.write(".clangd", settings.replace("TOOLKIT", str(nvcc.parents[1])))
     clangd = [*NO_LOCAL, "clangd"]
     assert "All checks completed, 0 errors" in box.ok(*clangd, "--check=only.cu").err
     assert "undeclared identifier 'undeclared'" in box.fails(*clangd, "--check=wrong.cu").err

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -338,6 +339,7 @@ def test_what_has_no_port_says_what_replaces_it(old):
     assert re.search(r"CUDA 11.*cusparseSpMV", said.partition("nvccw: error")[2], re.S)
 
 
-def test_the_manuals_table_is_current(box):
-    table = box.ok("nvccw", "explain", "--ports").out
-    assert "`cuda-thread`" in table and table in (rig.REPOSITORY / "docs/ports.md").read_text()
+def test_explain_lists_each_port(box):
+    rows = tomllib.loads((rig.REPOSITORY / "config/ports.toml").read_text())["port"]
+    listed = re.findall(r"^\| `(.*?)` \|", box.ok("nvccw", "explain", "--ports").out, re.MULTILINE)
+    assert listed == [row["name"] for row in rows]

@@ -1,16 +1,15 @@
-"""The recipes of docs/results.md, whose results then run where nvccw's folders have gone."""
+"""The recipes of docs/share.md, whose results then run where nvccw's folders have gone."""
 
-import re
 import shutil
 
 import pytest
 
+import pages
 import rig
 from installers import use_installer
 from workspace import NO_LOCAL
 
-PAGE = (rig.REPOSITORY / "docs/results.md").read_text()
-PROGRAM_RECIPE, WHEEL_RECIPE = re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)
+PROGRAM_RECIPE, WHEEL_RECIPE = pages.blocks("docs/share.md", "sh")[:2]
 RANDOM = "#include <curand.h>\nint v;\nint random_numbers() { return curandGetVersion(&v); }\n"
 MODULE = """#include <Python.h>
 static PyModuleDef module = {PyModuleDef_HEAD_INIT, "r"};
