@@ -164,6 +164,7 @@ def test_a_file_that_the_assembler_reads_is_not_stale(cached, name):
         assert content in (cached.project / "data.o").read_bytes()
 
 
+@pytest.mark.matrix
 def test_cmakes_makefiles_rebuild_after_a_hit_and_a_change_of_header(cached):
     lists = (
         "cmake_minimum_required(VERSION 3.22)\nproject(p CXX CUDA)\nadd_subdirectory(src)\n",

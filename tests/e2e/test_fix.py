@@ -144,7 +144,8 @@ def start_hanging(box, channel):
     return running
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.matrix
 def test_a_kill_during_the_download(working, channel, ending):
     with start_hanging(working, channel) as running:
         assert versions(working) == ["12.4"]

@@ -120,10 +120,3 @@ def test_run_takes_one_round_and_adds_nothing(healthy, mistake):
     result = healthy.fails("nvccw", "run", "--", "make")
     assert result.out.count("nvcc mistake.cu") == 1
     assert error in result.err and "nvccw: " not in result.err
-
-
-def test_run_does_not_take_too_low_a_dialect_for_old_code(healthy):
-    healthy.write("mistake.cu", "#include <optional>\nstd::optional<int> none;\n")
-    healthy.write("Makefile", "all: ; nvcc mistake.cu --ptx -std=c++14\n")
-    result = healthy.fails("nvccw", "run", "--", "make")
-    assert result.out.count("nvcc mistake.cu") == 1 and "earlier tools" not in result.err

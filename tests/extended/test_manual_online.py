@@ -24,7 +24,7 @@ def environment_with_torch(box):
 
 
 def test_install_a_python_package(box):
-    box.use_gpus("8.6").use_toolkit("12.9").use_toolkit("13.0").use_package_index()
+    box.use_toolkit("12.9").use_toolkit("13.0").use_package_index()
     box.use_environment(environment_with_torch(box))
     box.env |= {"PIP_CONSTRAINT": box.write("pins", "diso==0.1.4"), "PIP_NO_CACHE_DIR": 1}
 

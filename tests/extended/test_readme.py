@@ -14,6 +14,8 @@ from roots import RootedWorkspace
 
 # PyPI's source package has the files of the repository that the README clones.
 PROJECT, RELEASE = "chamferdist", "1.0.3"
+# The README shows this torch's toolkit and architectures.
+NEWEST_TORCH = "torch<=2.16.0"
 USE = """import torch
 from chamferdist import ChamferDistance
 print(ChamferDistance()(torch.zeros(1, 2, 3), torch.ones(1, 2, 3)).item())
@@ -69,13 +71,18 @@ def test_the_first_example(fresh, install):
     fresh.use_environment(fresh.project / "env")
     install(fresh)
 
-    (clone, _), (enter, _), build = pages.steps(pages.blocks("README.md", "console")[0])
+    (clone, _), (enter, _), (build, shown) = pages.steps(pages.blocks("README.md", "console")[0])
     assert clone.startswith("git clone ") and clone.endswith(f"/{PROJECT}")
     assert enter == f"cd {PROJECT}"
     sources = fresh.project / PROJECT
     sources.mkdir()
     rig.call("tar", "-xf", rig.source_package(PROJECT, RELEASE), "--strip=1", "-C", sources)
-    pages.replay(fresh, *build, cwd=sources, timeout=7200)
+
+    # Building nvccw has brought a compiler, which saves some repairs.
+    if install is from_a_git_url:
+        shown = ["...", shown[-1]]
+    fresh.env["PIP_CONSTRAINT"] = fresh.write(fresh.root / "pins", NEWEST_TORCH)
+    pages.replay(fresh, build, shown, cwd=sources, timeout=7200)
 
     (library,) = fresh.project.glob(f"env/lib/*/site-packages/{PROJECT}/_C*.so")
     assert b".nv_fatbin" in library.read_bytes()
