@@ -28,9 +28,9 @@ def test_install_a_python_package(box):
     box.use_environment(environment_with_torch(box))
     box.env |= {"PIP_CONSTRAINT": box.write("pins", "diso==0.1.4"), "PIP_NO_CACHE_DIR": 1}
 
-    ((command, shown),) = pages.steps(*pages.blocks("docs/python.md", "console"))
-    box.fails(*NO_LOCAL, "sh", "-c", command.partition(" -- ")[2])
-    pages.replay(box, command, shown, NO_LOCAL, timeout=3600)
+    box.fails(*NO_LOCAL, "pip", "install", "diso")
+    for command, shown in pages.steps(*pages.blocks("docs/python.md", "console")):
+        pages.replay(box, command, shown, NO_LOCAL, timeout=3600)
     box.ok(*NO_LOCAL, "python", "-c", "import torch, diso._C")
 
 
