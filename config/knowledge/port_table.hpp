@@ -95,7 +95,7 @@ Words repair_and_port_names();
 // One of the named lists of config/ports.toml or config/diagnostics/lists.toml.
 const Words& port_list(const std::string& name);
 
-// The table of docs/ports.md.
+// What `nvccw explain --ports` prints.
 std::string ports_as_markdown();
 
 }  // namespace nvccw
