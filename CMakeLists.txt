@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(nvccw VERSION 0.2.0 LANGUAGES CXX
+project(nvccw VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "Stands in for nvcc and finds a toolchain that works")
 
 option(BUILD_TESTING "Build the unit tests and the benchmark" ON)
