@@ -7,6 +7,7 @@
 #include "driver/rounds/files/mixed_objects.hpp"
 #include "driver/rounds/files/tool_role.hpp"
 #include "driver/speed/caches/ccache_store.hpp"
+#include "driver/speed/lean/lean_compile.hpp"
 #include "shims/dispatcher.hpp"
 
 namespace nvccw {
@@ -32,6 +33,7 @@ os::ExitStatus play_role(os::ProcessState state) {
   const Words arguments(state.arguments.begin() + 1, state.arguments.end());
 
   if (name == entry_role_name) return make_cache_entry(state);
+  if (name == lean_role_name) return act_as_cc1plus(state);
   if (name == linker_role_name) act_as_linker(state);
   if (name == host_role_name) dispatch_if_bound(state, arguments);
 

@@ -168,7 +168,7 @@ class Attempts {
         last.output ? read_log() : machine_.cache.remember("diagnosis", {last.log}, read_log);
   }
 
-  [[nodiscard]] HeldOutput::Rules holding_rules(bool is_threaded) {
+  [[nodiscard]] HeldOutput::Rules holding_rules(bool holds_to_end) {
     const Invocation& invocation = call_.situation().invocation;
     HeldOutput::Rules rules{
         .show = [this](os::Stream stream,
@@ -184,7 +184,7 @@ class Attempts {
     // CMake reads the steps that -v lists, and must see those of one attempt alone.
     const bool lists_steps =
         invocation.last("verbose") != nullptr && !os::is_terminal(os::Stream::error);
-    if (lists_steps || is_threaded || call_.may_be_ported())
+    if (lists_steps || holds_to_end || call_.may_be_ported())
       rules.patience = std::chrono::hours(24);
     return rules;
   }
@@ -194,23 +194,31 @@ class Attempts {
     if (!attempt.plan.scratch.empty()) scratch.emplace(attempt.plan.scratch);
     fill_scratch(attempt.plan);
 
-    const Launch launch(attempt.plan, call_.situation(), machine_.state.working_folder);
+    const bool was_lean =
+        run_with(attempt, is_repeatable_ ? Headers::lean_if_possible : Headers::whole);
+    if (was_lean && ending_of(attempt) == Ending::failed) run_with(attempt, Headers::whole_again);
+  }
+
+  // Whether its headers were to be lean.
+  bool run_with(Attempt& attempt, Headers headers) {
+    const Launch launch(machine_, attempt.plan, call_.situation(), headers);
     const RunHooks hooks{
         .make_output =
-            [this](bool is_threaded) {
+            [this](bool holds_to_end) {
               screen_.start_attempt();
-              return std::make_unique<HeldOutput>(holding_rules(is_threaded));
+              return std::make_unique<HeldOutput>(holding_rules(holds_to_end));
             },
         .note_waiting = [this](bool is_waiting) { record_.note_waiting(is_waiting); },
         .lacks_memory =
             [this](std::string_view log) { return diagnosis_of_log(log).lacks_memory; }};
     RunResult result = run_in_turn(launch, attempt.plan, call_.situation(), is_repeatable_, hooks);
 
-    attempt.costs = launch.finish();
+    attempt.costs = launch.finish(result.status.ok());
     attempt.status = result.status;
     attempt.log = result.output->log();
     attempt.output = std::move(result.output);
     attempt.too_large = result.too_large;
+    return launch.is_lean();
   }
 
   // The step leads to an attempt only where it gives a plan that has had none.

@@ -121,7 +121,7 @@ Words with_chosen_headers(const Words& given, const RoundSettings& round,
 std::optional<os::ExitStatus> compile_for_host(const Machine& machine, const Words& arguments,
                                                const Caller& caller, const RoundSettings& round) {
   Profile profile = load_profile(machine.state);
-  if (round.ports.empty() && profile.launcher.empty() && !round.takes_timings &&
+  if (round.ports.empty() && profile.launcher.empty() && !round.takes_timings && !round.is_fast &&
       (round.defers_messages || !is_for_torch_extension(arguments)))
     return {};
 

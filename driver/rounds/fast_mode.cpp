@@ -58,6 +58,25 @@ std::string trimming_summary(const std::vector<JournalEntry>& journal) {
                      all.left_out.empty() ? "their other architectures" : join(all.left_out, ", "));
 }
 
+std::string lean_summary(const std::vector<JournalEntry>& journal) {
+  const auto count = [&](LeanOutcome outcome) {
+    return std::ranges::count_if(journal, [&](const JournalEntry& entry) {
+      return entry.event == JournalEntry::Event::finished && entry.costs.headers == outcome;
+    });
+  };
+
+  std::string summary;
+  if (const auto lean = count(LeanOutcome::lean); lean != 0)
+    summary = fmt::format("; {} read only what {} of torch's headers [lean-headers]",
+                          lean == 1 ? "1 source" : fmt::format("{} sources", lean),
+                          lean == 1 ? "it needs" : "they need");
+  if (const auto whole = count(LeanOutcome::whole_again); whole != 0)
+    summary += fmt::format("; {} compiled only with the whole headers", whole);
+  if (count(LeanOutcome::needs_gcc) != 0)
+    summary += "; torch's headers were read whole, since lean ones need gcc [lean-headers]";
+  return summary;
+}
+
 }  // namespace
 
 // Machines with other GPUs may share this home folder.
@@ -137,9 +156,10 @@ std::string fast_summary(const std::vector<JournalEntry>& journal) {
     });
   };
   const auto hits = count(CacheOutcome::hit);
-  return trimming_summary(journal) + (hits == 0 ? ""
-                                                : fmt::format("; ccache had {} of {} objects", hits,
-                                                              hits + count(CacheOutcome::miss)));
+  return trimming_summary(journal) + lean_summary(journal) +
+         (hits == 0 ? ""
+                    : fmt::format("; ccache had {} of {} objects", hits,
+                                  hits + count(CacheOutcome::miss)));
 }
 
 }  // namespace nvccw

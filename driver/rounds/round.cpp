@@ -72,7 +72,7 @@ fs::path program_meant(const std::string& name, const os::Environment& environme
 Interception tools_to_intercept(const RoundPlan& plan, const FileRules& rules) {
   const bool has_cache = !plan.profile.launcher.empty() || !plan.cache.empty();
   Interception tools{.compilers = plan.changes.cures.has(Repair::ports) || has_cache ||
-                                  plan.takes_timings || plan.chooses_toolkit(),
+                                  plan.is_fast || plan.takes_timings || plan.chooses_toolkit(),
                      .torch_extensions = !plan.command.is_known,
                      .linkers = plan.toolkit || plan.changes.cures.has(Repair::run_path),
                      .real_links = rules.links.has_work(),

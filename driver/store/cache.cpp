@@ -118,8 +118,8 @@ std::string Cache::remember_record(const std::string& name,
   return value;
 }
 
-void Cache::set_mark(std::string_view kind, const Words& key) const {
-  store(name_for(kind, key), {.expires = std::time(nullptr) + keep_briefly.count()}, "");
+void Cache::set_mark(std::string_view kind, const Words& key, std::chrono::seconds lifetime) const {
+  store(name_for(kind, key), {.expires = std::time(nullptr) + lifetime.count()}, "");
 }
 
 bool Cache::has_mark(std::string_view kind, const Words& key) const {

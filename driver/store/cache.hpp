@@ -35,7 +35,8 @@ class Cache {
   }
 
   // A mark says only that something has happened lately.
-  void set_mark(std::string_view kind, const Words& key) const;
+  void set_mark(std::string_view kind, const Words& key,
+                std::chrono::seconds lifetime = keep_briefly) const;
   [[nodiscard]] bool has_mark(std::string_view kind, const Words& key) const;
 
  private:

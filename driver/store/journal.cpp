@@ -19,8 +19,12 @@ NLOHMANN_JSON_SERIALIZE_ENUM(JournalEntry::Event, {{JournalEntry::Event::started
 NLOHMANN_JSON_SERIALIZE_ENUM(CacheOutcome, {{CacheOutcome::unknown, ""},
                                             {CacheOutcome::hit, "hit"},
                                             {CacheOutcome::miss, "miss"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(LeanOutcome, {{LeanOutcome::unknown, ""},
+                                           {LeanOutcome::lean, "lean"},
+                                           {LeanOutcome::whole_again, "whole again"},
+                                           {LeanOutcome::needs_gcc, "needs gcc"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileStep, name, architecture, seconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileCosts, peak_memory, cache, steps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileCosts, peak_memory, cache, headers, steps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trimmed, kept, left_out)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChosenToolkit, facade, release, includes, libraries, replaced,
                                    replaced_releases)

@@ -19,6 +19,9 @@ namespace nvccw {
 
 enum class CacheOutcome { unknown, hit, miss };
 
+// Of a compile that may read torch, under --fast.
+enum class LeanOutcome { unknown, lean, whole_again, needs_gcc };
+
 // One program that nvcc has run.
 struct CompileStep {
   std::string name;          // "cicc", "gcc (compiling)"
@@ -30,6 +33,7 @@ struct CompileStep {
 struct CompileCosts {
   std::uint64_t peak_memory = 0;  // of its largest step
   CacheOutcome cache = CacheOutcome::unknown;
+  LeanOutcome headers = LeanOutcome::unknown;
   std::vector<CompileStep> steps;  // under `nvccw run --timings`
 };
 

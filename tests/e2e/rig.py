@@ -185,13 +185,12 @@ def torch(cuda):
     return venv(f"torch-{cuda}", *packages[cuda], "setuptools", "wheel", "numpy", "ninja")
 
 
-def torch_headers():
-    """The include folders of torch 2.8 and of the CUDA libraries that it names, with no library."""
+def torch_headers(release="2.8.0"):
+    """The include folders of torch and of the CUDA libraries that it names, with no library."""
 
     def unpack(folder):
-        call(
-            sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", folder, "torch==2.8.0"
-        )
+        download = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", folder]
+        call(*download, f"torch=={release}")
         (wheel,) = folder.glob("*.whl")
         with zipfile.ZipFile(wheel) as archive:
             names = archive.namelist()
@@ -200,7 +199,7 @@ def torch_headers():
             )
         wheel.unlink()
 
-    torch = installed("torch-headers", unpack) / "torch/include"
+    torch = installed(f"torch-headers-{release}", unpack) / "torch/include"
     packages = ["libcublas-dev=12.9", "libcusparse-dev=12.5", "libcusolver-dev=11.7"]
     libraries = conda("math-headers-12", "--no-deps", *packages) / "targets/x86_64-linux/include"
     return [torch, torch / "torch/csrc/api/include", libraries]

@@ -1,6 +1,8 @@
 """Steps and checks that several test files share."""
 
 import re
+import tempfile
+from pathlib import Path
 
 import rig
 
@@ -35,6 +37,20 @@ def cubin(box, file, name):
     listed = re.search(rf"\S+\.{name}\.cubin", box.ok(dump, "-lelf", file).out)[0]
     box.ok(dump, "-xelf", listed, file)
     return (box.project / listed).read_bytes()
+
+
+def kernels(box, file, dump=None):
+    """The machine code and constants, without the names, since some hold a hash of a path."""
+    folder = Path(tempfile.mkdtemp(dir=box.root))
+    dump = dump or rig.toolkit("12.9") / "bin/cuobjdump"
+    box.run(dump, "-xelf", "all", box.project / file, cwd=folder)
+
+    sections = []
+    for one in folder.glob("*.cubin"):
+        content, table = one.read_bytes(), box.ok("readelf", "-SW", one).out
+        places = re.findall(r"\.(?:text|nv\.constant)\S+ +PROGBITS +\w+ (\w+) (\w+)", table)
+        sections += [content[int(start, 16) :][: int(size, 16)] for start, size in places]
+    return sorted(sections)
 
 
 def use_torch(box, cuda):

@@ -114,6 +114,7 @@ CachedCompile::CachedCompile(const fs::path& cache, const os::Command& compiler,
   } catch (const std::exception&) {
     job_.reset();
   }
+  if (!job_) append(command_.argv, compile.lean_options);
 }
 
 void CachedCompile::go_behind(const fs::path& cache, const ObjectCompile& compile) {
@@ -149,6 +150,7 @@ void CachedCompile::go_behind(const fs::path& cache, const ObjectCompile& compil
   job.command.push_back(command_.program.string());
   append(job.command, colour);
   append(job.command, compile.arguments);
+  append(job.command, compile.lean_options);
   append(job.command, key.renaming_options(headers->state));
   leave_job(scratch, job);
   command_ = store.command_for("object " + key.of_object(headers->state) + join(colour, ""));

@@ -90,6 +90,7 @@ CompileKey::CompileKey(const ObjectCompile& compile, const CompileWords& words,
   append(facts, words.options);
   append(facts, {key_format, digest_of_tools(steps, words.source)});
   if (compile.is_fast) facts.emplace_back("fast");
+  if (compile.may_be_lean) facts.emplace_back("lean " NVCCW_VERSION);
   command_ = digest_of_bytes(with_placeholders(join(facts, "\n"), paths_));
 }
 

@@ -14,6 +14,10 @@ struct ObjectCompile {
   Words arguments;
   fs::path working_folder;
   std::vector<ListedOption> new_options;  // those of an nvcc that is newer than nvccw
+
+  // Its key is the same, whether or not the headers were whole in the end.
+  bool may_be_lean = false;
+  Words lean_options;  // these follow the arguments
 };
 
 struct CompileWords {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "driver/base/text.hpp"
+
+// The rows of config/lean.toml, which explains them.
+namespace nvccw {
+
+struct HeaderGroup {
+  std::string landmark;
+  Words starts;
+};
+
+struct LeanTable {
+  std::string sign;
+  Words implicit_names;
+  Words attributes_with_effect;
+  Words pragmas_of_one_statement;
+  Words options_for_whole_headers;
+  std::vector<HeaderGroup> libraries;
+  std::vector<HeaderGroup> strangers;
+};
+
+const LeanTable& lean_table();
+
+}  // namespace nvccw

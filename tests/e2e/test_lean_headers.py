@@ -1,0 +1,155 @@
+"""Lean headers, on a real torch's. NVCCW_TEST_USES=100 draws that many sources, in place of three."""
+
+import os
+import random
+import re
+import sysconfig
+
+import pytest
+
+import rig
+import torch_uses
+from elf_sections import sections
+from steps import gencodes, kernels
+
+FAST = ["nvccw", "run", "--fast", "--"]
+STARTS_PROGRAM = re.compile(r"_GLOBAL__sub_I|__static_initialization_and_destruction")
+SMALL = """#include <c10/core/ScalarType.h>
+int size() { return c10::elementSize(c10::kHalf); }
+"""
+KERNEL = """#include <c10/util/Half.h>
+#include <c10/util/complex.h>
+template <class T> __global__ void scale(T* x) { x[threadIdx.x] = x[0] * 2 + T(1); }
+void start(c10::Half* x, float* y) { scale<<<1, 2>>>(x); scale<<<1, 2>>>(y); }
+"""
+
+
+def flags(release="2.8.0", standard=17):
+    folders = [*rig.torch_headers(release), sysconfig.get_path("include")]
+    return [f"-std=c++{standard}", *(f"-I{folder}" for folder in folders)]
+
+
+def lean_count(result):
+    found = re.search(r"(\d+) sources? read only", result.err)
+    return int(found[1]) if found else 0
+
+
+def definitions(file):
+    """What each function and variable holds, and what it refers to."""
+    return {name: found for name, found in sections(file).items() if "._Z" in name}
+
+
+def calls_at_start(program):
+    starts = (targets for name, (_, targets) in program.items() if STARTS_PROGRAM.search(name))
+    return {target for targets in starts for target in targets if target.startswith("_Z")}
+
+
+def check_drawn_uses(box, release, standard, count, seed):
+    """The whole headers take long, so they are read once for all sources."""
+    include = rig.torch_headers(release)[0]
+    drawn = list(torch_uses.sources(random.Random(seed), include, count, calls_in_each=12))
+    command = ["g++", *flags(release, standard), "-w", "-fPIC", "-ffunction-sections", "-c"]
+    command += ["-fdata-sections", "-fvisibility=hidden"]
+
+    umbrellas = "".join(f"#include <{name}>\n" for name in torch_uses.UMBRELLAS)
+    box.write("whole.cpp", umbrellas + "".join(text for _, text in drawn))
+    # Without that option, a function that a macro has made may end with one more nop.
+    box.ok(*command, "-no-integrated-cpp", "whole.cpp", timeout=3600)
+    whole = definitions(box.project / "whole.o")
+    symbols = set(box.ok("nm", "-uj", "whole.o").out.split())
+
+    for number, (umbrella, text) in enumerate(drawn):
+        box.write("lean.cpp", f"#include <{umbrella}>\n{text}")
+        assert lean_count(box.ok(*FAST, *command, "lean.cpp")) == 1, text
+
+        lean = definitions(box.project / "lean.o")
+        assert len([name for name in lean if f"drawn_{number}_" in name]) > 12
+        assert set(box.ok("nm", "-uj", "lean.o").out.split()) <= symbols, text
+        differ = [name for name in lean if lean[name] != whole.get(name)]
+        assert [name for name in differ if not STARTS_PROGRAM.search(name)] == []
+
+        # Only the standard library's constants may have gone from the program's start.
+        if umbrella == torch_uses.UMBRELLAS[0]:
+            gone = calls_at_start(whole) - calls_at_start(lean)
+            assert not [name for name in gone if not re.match(r"_ZNK?S|__cxa", name)]
+
+
+def test_drawn_uses_compile_to_the_same_code(box):
+    count = int(os.environ.get("NVCCW_TEST_USES", "3"))
+    check_drawn_uses(box, "2.8.0", 17, count, seed=1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("release", "standard"), [("2.1.2", 17), ("2.16.0", 20)])
+def test_other_releases_of_torch(box, release, standard):
+    check_drawn_uses(box, release, standard, len(torch_uses.written_cases()), seed=2)
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("version", ["12.0", "13.0", "12.9"])
+def test_kernels_and_dependencies_are_the_same(box, version):
+    box.use_toolkit(version).write("k.cu", KERNEL)
+    command = ["nvcc", *flags(), "--expt-relaxed-constexpr", *gencodes(80, 90), "-MD", "-c", "k.cu"]
+    box.ok(*command)
+    whole = kernels(box, "k.o"), (box.project / "k.d").read_text()
+
+    assert lean_count(box.ok(*FAST, *command)) == 1
+    assert whole[0] and whole == (kernels(box, "k.o"), (box.project / "k.d").read_text())
+
+
+@pytest.mark.parametrize("compiler", ["g++", "nvcc"])
+def test_a_mistake_reads_as_it_does_bare(box, compiler):
+    box.use_toolkit("12.9").write("a.cpp", SMALL.replace("elementSize", "elementSise"))
+    command = [compiler, *flags(), "-c", "a.cpp"]
+    bare, fast = box.fails(*command), box.fails(*FAST, *command)
+
+    assert "did you mean" in bare.err and fast.returncode == bare.returncode
+    assert re.sub(r"(?m)^nvccw: .*\n", "", fast.err) == bare.err
+
+
+def test_what_fails_lean_is_compiled_whole_from_then_on(box):
+    # The stand-in for the assembler fails where it is reached through lean headers.
+    box.script("as", 'echo >> runs; [ -z "$NVCCW_LEAN_NOTE" ] && exec /usr/bin/as "$@"')
+    box.write("a.cpp", SMALL)
+    command = [*FAST, "g++", *flags(), "-c", "a.cpp"]
+    skip = {"NVCCW_SKIP_REPAIRS": "compiler-cache"}
+
+    assert "1 compiled only with the whole headers" in box.ok(*command, **skip).err
+    assert "error" not in box.ok(*command, **skip).err
+    assert (box.project / "runs").read_text() == "\n" * 3
+
+
+@pytest.mark.parametrize(
+    ("run", "compiler", "variables"),
+    [
+        (["nvccw", "run", "--"], ["g++"], {}),
+        (FAST, ["g++"], {"NVCCW_SKIP_REPAIRS": "lean-headers"}),
+        (FAST, ["g++", "-fkeep-inline-functions"], {}),
+        (FAST, ["clang++-14"], {}),
+    ],
+    ids=["without --fast", "skipped", "all is kept", "clang"],
+)
+def test_the_headers_stay_whole(box, run, compiler, variables):
+    box.write("a.cpp", SMALL)
+    command = [*compiler, *flags(), "-c", "a.cpp", "-o"]
+    box.ok(*command, "bare.o")
+
+    assert lean_count(box.ok(*run, *command, "a.o", **variables)) == 0
+    assert (box.project / "a.o").read_bytes() == (box.project / "bare.o").read_bytes()
+
+
+def test_behind_a_cache(rejected, cache):
+    box = rejected
+    box.env["NVCCW_LAUNCHER"] = cache.name
+    box.write("k.cu", KERNEL)
+    command = ["nvcc", *flags(), "--expt-relaxed-constexpr", "-c", "k.cu"]
+    box.ok(*FAST, *command)
+    lean = (box.project / "k.o").read_bytes()
+
+    box.ok(*FAST, *command)
+    assert cache.hits_and_misses(box)[0] >= 1 and (box.project / "k.o").read_bytes() == lean
+
+    box.write("k.cu", KERNEL.replace("* 2", "* 3"))
+    before = kernels(box, "k.o")
+    box.ok(*FAST, *command)
+    assert kernels(box, "k.o") != before
