@@ -266,7 +266,7 @@ class Attempts {
 
     finding->notes.insert(finding->notes.begin(), "without it: " + finding->summary);
     finding->code = "port-failed";
-    finding->summary = "the source does not compile with its port: " + ported_error_;
+    finding->summary = "the source does not compile with its repair: " + ported_error_;
     return finding;
   }
 

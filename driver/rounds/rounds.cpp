@@ -226,9 +226,9 @@ class Rounds {
   [[nodiscard]] Finding edit_finding(const Finding& cause) const {
     return {.code = "edited-source",
             .summary = "this folder has built before, so the error is likely an edit's",
-            .notes = {"for old code there is the port " +
+            .notes = {"for old code there is the repair " +
                       join(cause.cures.values(Repair::ports), ", ")},
-            .help = {{"if the code is old, port it", agreed_command(plan_.command, options_)}}};
+            .help = {{"if the code is old, repair it", agreed_command(plan_.command, options_)}}};
   }
 
   [[nodiscard]] Finding hidden_file_finding(const Round& round) const {

@@ -16,6 +16,7 @@ from timing import workspace
 
 import rig
 from processes import start
+from steps import kernels
 
 INSTALL = ["-m", "pip", "install", "-q", "--no-index", "--no-deps", "--no-build-isolation"]
 FAST = ["nvccw", "run", "--fast", "--"]
@@ -32,16 +33,6 @@ def torch_machine(root, name):
     return box
 
 
-def source_package(name, version):
-    def download(folder):
-        options = ["--no-deps", "--no-build-isolation", "--no-binary", name, "-d", folder]
-        variables = os.environ | {"CUDA_HOME": str(rig.classic_toolkit("12.9"))}
-        pip = [rig.torch("12.8") / "bin/python", "-m", "pip"]
-        rig.call(*pip, "download", *options, f"{name}=={version}", env=variables)
-
-    return next(rig.installed(f"{name}-{version}", download).iterdir())
-
-
 def seconds(box, *command, **variables):
     begin = time.monotonic()
     box.ok(*command, timeout=7200, **variables)
@@ -54,7 +45,7 @@ def show(label, bare, wrapped):
 
 def built_again(root):
     box = torch_machine(root, "again")
-    package = source_package("chamferdist", "1.0.3")
+    package = rig.source_package("chamferdist", "1.0.3")
 
     def install(*prefix, is_new_environment=True, **variables):
         python = rig.torch("12.8") / "bin/python"
@@ -87,36 +78,21 @@ def built_again(root):
         show(f"chamferdist again, --fast, {name}, a new venv", bare, statistics.median(warm))
 
 
-def machine_code(box, file):
-    dump = rig.toolkit("12.9") / "bin/cuobjdump"
-    folder = Path(tempfile.mkdtemp(dir=box.root))
-    box.ok(dump, "-xelf", "all", file, cwd=folder)
-
-    # Kernels are compared by their code, since some names hold a hash of the source's path.
-    sections = []
-    for cubin in folder.glob("*.sm_90.cubin"):
-        content = cubin.read_bytes()
-        table = box.ok("readelf", "-SW", cubin).out
-        for start_at, size in re.findall(r"\.text\.\S+ +PROGBITS +\w+ (\w+) (\w+)", table):
-            sections.append(content[int(start_at, 16) :][: int(size, 16)])
-    return sorted(sections)
-
-
 def first_build(box, label, command):
     """`command` gives the words that build into a folder."""
     bare = seconds(box, *command("bare"))
     show(label, bare, seconds(box, *FAST, *command("fast")))
 
     codes = [
-        [machine_code(box, file) for file in sorted((box.project / name).rglob("*.so"))]
+        [kernels(box, file) for file in sorted((box.project / name).rglob("*.so"))]
         for name in ["bare", "fast"]
     ]
     assert codes[0] == codes[1] and codes[0][0]
-    print(f"  the same machine code in {sum(map(len, codes[0]))} kernels", flush=True)
+    print("  with the same machine code", flush=True)
 
 
 def causal_conv1d(root):
-    package = source_package("causal-conv1d", "1.7.0")
+    package = rig.source_package("causal-conv1d", "1.7.0")
     first_build(
         torch_machine(root, "causal"),
         "causal-conv1d, first build",
@@ -128,7 +104,7 @@ def flash_attn(root):
     """Its own setup.py, with a list of two sources."""
     box = torch_machine(root, "flash")
     box.env["FLASH_ATTENTION_FORCE_BUILD"] = "TRUE"
-    box.ok("tar", "--strip-components=1", "-xf", source_package("flash-attn", "2.8.3"))
+    box.ok("tar", "--strip-components=1", "-xf", rig.source_package("flash-attn", "2.8.3"))
 
     setup = box.project / "setup.py"
     kept = "|".join(map(re.escape, FLASH_FILES))

@@ -1,4 +1,4 @@
-"""Lean headers, on a real torch's. NVCCW_TEST_USES=100 draws that many sources, in place of three."""
+"""Lean headers, on a real torch's. NVCCW_TEST_USES=100 draws that many sources, not three."""
 
 import os
 import random

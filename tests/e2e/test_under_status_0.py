@@ -84,7 +84,7 @@ def test_a_port_that_does_not_fit_gives_its_own_error_last(box):
     box.write("Makefile", "old.o: ; nvcc -c old.cu\n")
     said = box.fails("nvccw", "run", "--toolkit", "13.0", "--", "make").err
     last = said.rpartition("nvccw: error: ")[2]
-    assert last.startswith("the source does not compile with its port: old.cu(1): error")
+    assert last.startswith("the source does not compile with its repair: old.cu(1): error")
 
 
 def test_gxx_is_repaired_on_the_spot_for_an_extension_alone(with_wheel):

@@ -18,7 +18,7 @@ def parameters(listed):
 
 
 def signatures(include):
-    """Each function of ATen and each method of Tensor, as the start of a call and its parameters."""
+    """Each function of ATen and each method of Tensor, as its call's start and its parameters."""
     found = []
     for header in sorted(include.glob("ATen/ops/*.h")):
         found += [(f"at::{name}", listed) for name, listed in FUNCTION.findall(header.read_text())]

@@ -140,3 +140,10 @@ def test_zeros_like_is_contiguous_in_a_cuda_source_and_reported_in_one_for_cl(pc
     said = pc.ok(NVCCW, "run", "--yes", "--", build).err
     assert "torch-like" in said and "nvccw_port_zeros_like" in pc.read("old.obj")
     assert "keep the strides" in said and "host.cpp:2" in said, said
+
+
+def test_fast_says_that_torchs_headers_stay_whole(pc, real):
+    pc.write("include/c10/macros/Macros.h", "")
+    pc.write("k.cu", "#include <c10/macros/Macros.h>\n" + KERNEL)
+    said = pc.ok(NVCCW, "run", "--fast", "--", "nvcc", "-Iinclude", "-c", "k.cu").err
+    assert "read whole, since lean ones need gcc [lean-headers]" in said

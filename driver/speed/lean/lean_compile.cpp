@@ -93,7 +93,13 @@ Words lean_options(const os::ProcessState& state, const Invocation& invocation,
 
 os::ExitStatus act_as_cc1plus(const os::ProcessState& state) {
   const Words arguments(state.arguments.begin() + 1, state.arguments.end());
-  const os::Command real = os::command_for(real_cc1plus(state), arguments, state.environment);
+  const fs::path note = state.environment.get(lean_note_variable);
+  os::Command real = os::command_for(real_cc1plus(state), arguments, state.environment);
+
+  // Collecting garbage is a tenth of gcc's time, and a lean text needs less memory without it than
+  // the whole one with it.
+  if (os::is_file(note)) append(real.argv, {"--param", "ggc-min-heapsize=1000000"});
+
   const fs::path output = preprocessed_file(arguments);
   if (output.empty()) os::replace_process(real);
 
@@ -108,8 +114,7 @@ os::ExitStatus act_as_cc1plus(const os::ProcessState& state) {
   // gcc has made this file in a shared folder, with rights that a new one would lack.
   std::ofstream stream(output.c_str(), std::ios::binary);
   stream << *lean << std::flush;
-  if (const fs::path note = state.environment.get(lean_note_variable); !note.empty())
-    os::write_file(note, "");
+  if (!note.empty()) os::write_file(note, "");
   return {.code = stream ? 0 : 1};
 }
 
