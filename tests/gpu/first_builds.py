@@ -6,8 +6,10 @@ FOLDER has each extension's sources in a folder NAME, and python's arguments for
 file NAME.tests. AT_ONCE builds run side by side, of both kinds in a mixed order.
 """
 
+import math
 import os
 import random
+import re
 import shlex
 import shutil
 import statistics
@@ -44,17 +46,18 @@ print(*sorted(set(map(str, torch._C._jit_get_all_schemas())) - known), sep="\\n"
 def build(source, kind, root):
     """Every cache is empty, since the workspace has a home of its own."""
     box = Workspace(Path(tempfile.mkdtemp(dir=root)))
-    box.path[1:] = os.environ["PATH"].split(":")
-    box.env = os.environ | box.env | SWITCHES
+    box.env = os.environ | box.env | SWITCHES | {"PATH": f"{box.bin}:{os.environ['PATH']}"}
     shutil.rmtree(box.project)
     shutil.copytree(source, box.project)
 
     begin = time.monotonic()
-    said = box.ok(*PREFIXES[kind], *INSTALL, timeout=3600).err
+    result = box.run(*PREFIXES[kind], *INSTALL, timeout=3600)
     seconds = time.monotonic() - begin
-    summary = [line for line in said.splitlines() if "--fast ran" in line]
-    print(f"{source.name} {kind} {seconds:.1f} s", *summary, flush=True)
-    return box, seconds
+
+    summary = re.findall(r"\d+ sources? read only|\d+ compiled only", result.err)
+    failure = result.err[-1500:] if result.returncode else ""
+    print(f"{source.name} {kind} {seconds:.1f} s", *summary, failure, flush=True)
+    return box, math.nan if failure else seconds
 
 
 def contents(box):
