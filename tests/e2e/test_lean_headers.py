@@ -35,8 +35,12 @@ def lean_count(result):
 
 
 def definitions(file):
-    """What each function and variable holds, and what it refers to."""
-    return {name: found for name, found in sections(file).items() if "._Z" in name}
+    """What each function and variable holds, and what it refers to.
+
+    The exception tables differ by which functions gcc has already seen never to throw.
+    """
+    wanted = re.compile(r"(?!\.gcc_except_table).*\._Z")
+    return {name: found for name, found in sections(file).items() if wanted.match(name)}
 
 
 def calls_at_start(program):
@@ -85,6 +89,22 @@ def test_other_releases_of_torch(box, release, standard):
     check_drawn_uses(box, release, standard, len(torch_uses.written_cases()), seed=2)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("release", "standard"), [("2.1.2", 17), ("2.8.0", 17), ("2.16.0", 20)])
+def test_each_header_alone_is_lean(box, release, standard):
+    others = [
+        "torch/python.h",
+        "torch/library.h",
+        "ATen/cuda/CUDAContext.h",
+        "c10/cuda/CUDAGuard.h",
+    ]
+    cuda = rig.classic_toolkit("12.9") / "include"
+    for header in torch_uses.UMBRELLAS + others:
+        box.write("a.cpp", f"#include <{header}>\n")
+        command = ["g++", *flags(release, standard), f"-I{cuda}", "-c", "a.cpp"]
+        assert lean_count(box.ok(*FAST, *command)) == 1, header
+
+
 @pytest.mark.matrix
 @pytest.mark.parametrize("version", ["12.0", "13.0", "12.9"])
 def test_kernels_and_dependencies_are_the_same(box, version):
@@ -125,9 +145,11 @@ def test_what_fails_lean_is_compiled_whole_from_then_on(box):
         (["nvccw", "run", "--"], ["g++"], {}),
         (FAST, ["g++"], {"NVCCW_SKIP_REPAIRS": "lean-headers"}),
         (FAST, ["g++", "-fkeep-inline-functions"], {}),
+        (FAST, ["g++", "-finput-charset=latin1"], {}),
+        (FAST, ["g++", "-Werror=misleading-indentation"], {}),
         (FAST, ["clang++-14"], {}),
     ],
-    ids=["without --fast", "skipped", "all is kept", "clang"],
+    ids=["without --fast", "skipped", "all is kept", "a charset", "a warning fails", "clang"],
 )
 def test_the_headers_stay_whole(box, run, compiler, variables):
     box.write("a.cpp", SMALL)
@@ -136,6 +158,12 @@ def test_the_headers_stay_whole(box, run, compiler, variables):
 
     assert lean_count(box.ok(*run, *command, "a.o", **variables)) == 0
     assert (box.project / "a.o").read_bytes() == (box.project / "bare.o").read_bytes()
+
+
+def test_a_c_source_keeps_the_macros_of_its_pragmas(box):
+    box.write("a.c", '#pragma GCC target("avx2")\n#ifdef __AVX2__\nint wide;\n#endif\n')
+    box.ok(*FAST, "gcc", *flags()[1:], "-c", "a.c")
+    assert "wide" in box.ok("nm", "a.o").out
 
 
 def test_behind_a_cache(rejected, cache):

@@ -1,6 +1,8 @@
 #include "driver/speed/lean/declarations.hpp"
 
+#include <map>
 #include <span>
+
 #include "driver/base/text.hpp"
 #include "driver/speed/lean/effects.hpp"
 #include "driver/speed/lean/needs.hpp"
@@ -32,7 +34,8 @@ class DeclarationReader {
 
     for (size_t i = 0; i < whole_.members.size(); ++i) {
       Declaration& declaration = whole_.members[i];
-      append(declaration.needs, needs_of(code_, heads_[i], declaration, names_, searches_));
+      if (!imported_operators_.contains(i))
+        append(declaration.needs, needs_of(code_, heads_[i], declaration, names_, searches_));
       append(declaration.namespaces, heads_[i].qualifiers);
     }
     return {std::move(whole_), std::move(searches_)};
@@ -74,8 +77,8 @@ class DeclarationReader {
       if (!code_.is_name(at) || name == "inline" || name == "namespace") continue;
 
       searches_.add_namespace(name);
-      if (is_inline) inline_namespaces_.insert(name);
-      if (inline_namespaces_.contains(name)) {
+      if (is_inline) inline_namespaces_.emplace(scope.namespaces.back(), name);
+      if (inline_namespaces_.contains({scope.namespaces.back(), name})) {
         searches_.add_way(name, scope.namespaces.back());
       } else {
         scope.namespaces.push_back(name);
@@ -119,12 +122,7 @@ class DeclarationReader {
     }
 
     Head head = read_head(code_, tokens);
-    const Meanings home = head.owner ? as_any_type() : in_namespace(scope.namespaces.back());
-    if (head.shape == Shape::alias || head.shape == Shape::variable)
-      names_.others[head.name] |= home;
-    if (head.shape == Shape::class_type && head.arguments.end == 0)
-      names_.classes[head.name] |= home;
-    if (head.shape == Shape::import) names_.imported.insert(head.name);
+    note_name(head, scope);
 
     const auto is_type = [&](std::string_view name) {
       return names_.classes.contains(name) || names_.others.contains(name);
@@ -136,15 +134,42 @@ class DeclarationReader {
                             .needs = scope.needs(),
                             .namespaces = scope.namespaces,
                             .locals = head.locals};
-    if (!read_members(head, declaration, true) && !head.is_template) return false;
+    if (!read_members(head, head, declaration) && !head.is_template) return false;
 
+    note_operator(head, scope);
     whole_.members.push_back(std::move(declaration));
     heads_.push_back(std::move(head));
     return true;
   }
 
+  void note_name(const Head& head, const Scope& scope) {
+    const Meanings home = head.owner ? as_any_type() : in_namespace(scope.namespaces.back());
+    if (head.shape == Shape::alias || head.shape == Shape::variable)
+      names_.others[head.name] |= home;
+    if (head.shape == Shape::class_type && head.arguments.end == 0)
+      names_.classes[head.name] |= home;
+    if (head.shape != Shape::import) return;
+
+    const bool may_be_class = names_.classes.contains(head.name) && head.source != "std";
+    (may_be_class ? names_.imported : names_.others)[head.name] |= home;
+  }
+
+  // `using c10::operator==;` fails unless one such operator is left.
+  void note_operator(const Head& head, const Scope& scope) {
+    if (head.shape == Shape::operator_function && !head.owner)
+      first_operators_.try_emplace({scope.namespaces.back(), head.sign}, heads_.size());
+
+    const auto first = first_operators_.find({head.source, head.sign});
+    if (head.shape == Shape::import && first != first_operators_.end())
+      imported_operators_.insert(first->second);
+  }
+
   // False where a member runs code at the program's start.
-  bool read_members(const Head& of_class, Declaration& outermost, bool is_outermost) {
+  bool read_members(const Head& of_class, const Head& of_outermost, Declaration& outermost) {
+    const bool is_outermost = &of_class == &of_outermost;
+    const bool keeps_functions =
+        instantiated_.contains(of_class.name) || instantiated_.contains(of_outermost.name);
+
     bool are_idle = true;
     for (size_t at = of_class.body.begin; at < of_class.body.end;) {
       if (code_.is_name(at) && code_[at + 1] == ":") {
@@ -164,8 +189,8 @@ class DeclarationReader {
       if (head.shape == Shape::class_type && head.says("friend")) {
         outermost.members.push_back({tokens, {{head.name, as_any_type() | as_member}}});
       } else if (head.shape == Shape::class_type) {
-        are_idle = read_members(head, outermost, false) && are_idle;
-      } else if (is_own_function && !head.is_virtual && !instantiated_.contains(of_class.name)) {
+        are_idle = read_members(head, of_outermost, outermost) && are_idle;
+      } else if (is_own_function && !head.is_virtual && !keeps_functions) {
         outermost.members.push_back(
             {.tokens = tokens, .needs = {{head.name, as_member}}, .locals = head.locals});
       } else if (head.shape == Shape::function) {
@@ -204,7 +229,9 @@ class DeclarationReader {
   std::vector<Head> heads_;  // of its members
   Searches searches_;
   LibraryNames names_;
-  NameSet inline_namespaces_;
+  std::set<NameIn> inline_namespaces_;
+  std::map<NameIn, size_t> first_operators_;  // by their sign, as indices of the members
+  std::set<size_t> imported_operators_;
   NameSet instantiated_;
 };
 

@@ -22,10 +22,12 @@ constexpr Spellings<14> plain_specifiers{
 constexpr Spellings<5> words_with_operand{"decltype", "__decltype", "__typeof__", "__typeof",
                                           "explicit"};
 
-// A requires-expression has braces that are no body.
-bool starts_requirements(const Code& code, size_t at) {
-  return code[at] == "requires" &&
-         has(Spellings<6>{"requires", "&", "|", "=", "!", ":"}, code[at - 1]);
+// A requires-expression has braces that are no body. Outside an expression, `& requires` ends a
+// member function's qualifiers instead.
+bool starts_requirements(const Code& code, size_t at, bool is_in_expression) {
+  if (code[at] != "requires") return false;
+  if (code[at - 1] == "&") return is_in_expression;
+  return has(Spellings<5>{"requires", "|", "=", "!", ":"}, code[at - 1]);
 }
 
 // Whether a function's body may end before `at`.
@@ -186,6 +188,7 @@ class HeadReader {
   bool read_operator() {
     const bool is_literal = word(1) == "\"\"";
     if (is_literal) head_.name = word(2);
+    head_.sign = word(1);
 
     at_ = code_.next(at_ + 1);
     while (at_ < end_ && word() != "(") at_ = code_.next(at_);
@@ -203,6 +206,11 @@ class HeadReader {
     const bool is_one_name =
         code_.is_name(end_ - 2) && code_[end_ - 3] == "::" && code_.items({at_, end_}).size() == 1;
     if (is_one_name && word(1) != "namespace" && word(1) != "enum") head_.name = code_[end_ - 2];
+
+    for (; at_ < end_; ++at_) {
+      if (word(1) == "::") head_.source = word();
+      if (word() == "operator") head_.sign = word(1);
+    }
     return true;
   }
 
@@ -266,9 +274,10 @@ bool Head::says(std::string_view specifier) const { return has(specifiers, speci
 
 size_t end_of_declaration(const Code& code, Span within) {
   bool has_parameters = false;
+  bool is_in_expression = false;
   for (size_t at = code.skip_attributes(within.begin); at < within.end;
        at = code.skip_attributes(code.next(at))) {
-    if (starts_requirements(code, at)) {
+    if (starts_requirements(code, at, is_in_expression)) {
       if (code[at + 1] == "(") ++at;
       if (code[code.next(at)] == "{") at = code.next(at);
       continue;
@@ -276,6 +285,7 @@ size_t end_of_declaration(const Code& code, Span within) {
 
     if (code[at] == ";") return at + 1;
     if (code[at] == "(") has_parameters = true;
+    if (code[at] == "requires" || code[at] == "concept") is_in_expression = true;
     if (code[at] == "{" && has_parameters && may_start_declaration(code, code.next(at)))
       return code.next(at);
   }

@@ -25,8 +25,10 @@ enum class Shape {
 struct Head {
   Shape shape = Shape::other;
   std::string_view name;
+  std::string_view sign;        // the token after `operator`, also in an import
   std::optional<size_t> owner;  // the token of the last of the qualifiers
   Names qualifiers;             // of the name: classes and namespaces
+  std::string_view source;      // the last of an import's qualifiers
   Span arguments;               // a specialisation's template arguments
   Span parameters;              // a function's
   Span initialiser;             // a variable's

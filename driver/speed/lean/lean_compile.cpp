@@ -45,11 +45,13 @@ fs::path real_cc1plus(const os::ProcessState& state) {
   return program;
 }
 
+bool needs_whole_headers(const std::string& option) {
+  return fits_any(option, lean_table().options_for_whole_headers) &&
+         !has(lean_table().harmless_options, option);
+}
+
 // Empty for any other step of gcc's, and for one that writes to its standard output.
 fs::path preprocessed_file(const Words& arguments) {
-  const auto needs_whole_headers = [](const std::string& word) {
-    return fits_any(word, lean_table().options_for_whole_headers);
-  };
   if (!has(arguments, "-E") || std::ranges::any_of(arguments, needs_whole_headers)) return {};
 
   const auto option = std::ranges::find(arguments, "-o");
@@ -64,8 +66,10 @@ bool may_read_torch(const Invocation& invocation) {
   if (invocation.phase() != Phase::object || inputs.size() != 1 || !is_plain_source(inputs.front()))
     return false;
 
-  // A precompiled header must have all that any source may name.
+  // A precompiled header must have all that any source may name. In C, a pragma changes macros only
+  // where the preprocessor is no step of its own.
   const Argument* language = invocation.last("x");
+  if (language == nullptr && inputs.front().extension() == ".c") return false;
   if (language != nullptr && language->value != "cu" && language->value != "c++") return false;
 
   return std::ranges::any_of(invocation.include_folders(), [](const fs::path& folder) {
@@ -76,10 +80,9 @@ bool may_read_torch(const Invocation& invocation) {
 Words lean_options(const os::ProcessState& state, const Invocation& invocation,
                    const fs::path& compiler) {
   const bool is_nvcc = invocation.tool == Tool::nvcc;
-  const auto needs_whole_headers = [](const Argument& argument) {
-    return fits_any(argument.words.front(), lean_table().options_for_whole_headers);
-  };
-  if (os::is_windows || std::ranges::any_of(invocation.arguments, needs_whole_headers)) return {};
+  const auto option = [](const Argument& argument) { return argument.words.front(); };
+  if (os::is_windows || std::ranges::any_of(invocation.arguments, needs_whole_headers, option))
+    return {};
   if (!is_nvcc && cc1plus_of(os::command_for(compiler, {}, state.environment)).empty()) return {};
 
   const FolderContent content{.links = {{std::string(lean_role_name), lasting_self(state)}}};

@@ -6,7 +6,8 @@ namespace nvccw {
 
 NVCCW_KNOWLEDGE(HeaderGroup, landmark, starts)
 NVCCW_KNOWLEDGE(LeanTable, sign, implicit_names, attributes_with_effect, pragmas_of_one_statement,
-                options_for_whole_headers, libraries, strangers)
+                pragmas_with_names, options_for_whole_headers, harmless_options, libraries,
+                strangers)
 
 const LeanTable& lean_table() {
   static const auto& table = knowledge_in<LeanTable>("lean.toml");

@@ -15,7 +15,9 @@ struct LeanTable {
   Words implicit_names;
   Words attributes_with_effect;
   Words pragmas_of_one_statement;
+  Words pragmas_with_names;
   Words options_for_whole_headers;
+  Words harmless_options;
   std::vector<HeaderGroup> libraries;
   std::vector<HeaderGroup> strangers;
 };

@@ -11,6 +11,11 @@ namespace nvccw {
 namespace lean {
 namespace {
 
+bool is_pragma(std::string_view directive, const Words& kinds) {
+  constexpr std::string_view start = "#pragma ";
+  return directive.starts_with(start) && starts_with_any(directive.substr(start.size()), kinds);
+}
+
 // Starts from the text that must stay, and keeps each declaration that a name in kept text may
 // stand for. So the overloads that a lookup would find stay together.
 class Reach {
@@ -18,6 +23,11 @@ class Reach {
   Reach(const Code& code, Declarations& all)
       : code_(code), searches_(all.searches), ready_{{&all.whole, &all.whole}} {
     for (const std::string& name : lean_table().implicit_names) use(name, as_anything());
+    for (const std::string_view directive : code.directives) {
+      if (!is_pragma(directive, lean_table().pragmas_with_names)) continue;
+      for (const std::string_view name : names_in(directive)) use(name, as_anything());
+    }
+
     while (!ready_.empty()) {
       const Candidate next = ready_.back();
       ready_.pop_back();
@@ -108,7 +118,9 @@ class Cutter {
 
     const char* end = end_of_token(tokens.end - 1);
     for (; directive_ != code_.directives.end() && directive_->data() < end; ++directive_) {
-      if (directive_->data() < rest_.data() || is_of_one_statement(*directive_)) continue;
+      if (directive_->data() < rest_.data() ||
+          is_pragma(*directive_, lean_table().pragmas_of_one_statement))
+        continue;
       keep_newlines_until(directive_->data());
       lean_ += take_until(directive_->data() + directive_->size());
     }
@@ -119,12 +131,6 @@ class Cutter {
   std::string finish() { return std::move(lean_ += rest_); }
 
  private:
-  static bool is_of_one_statement(std::string_view directive) {
-    constexpr std::string_view start = "#pragma ";
-    return directive.starts_with(start) &&
-           starts_with_any(directive.substr(start.size()), lean_table().pragmas_of_one_statement);
-  }
-
   [[nodiscard]] const char* end_of_token(size_t at) const {
     if (code_[at].empty()) return rest_.data();
     return code_[at].data() + code_[at].size();

@@ -49,6 +49,7 @@ Meanings Mentions::meanings_at(size_t at) const {
   if (code_.is_name(before) && !may_precede_a_use(code_[before]) && after != "::" && after != "<")
     return as_other;
   if (code_[before] == "template") --before;
+  if (code_[before] == "\"\"" && code_[before - 1] == "operator") before -= 2;
   if (origin == Origin::stranger) return of_stranger(at, before);
 
   // An arrow also stands before a function's return type.

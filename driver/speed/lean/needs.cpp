@@ -66,7 +66,10 @@ class NeedFinder {
     } else {
       for (const std::string_view space : declaration_.namespaces) visible |= searches_.from(space);
     }
-    if (visible.any() && names_.imported.contains(name)) visible = as_anything();
+
+    const auto imported = names_.imported.find(name);
+    if (imported != names_.imported.end() && (visible & imported->second).any())
+      visible = as_anything();
 
     const auto other = names_.others.find(name);
     if (other != names_.others.end() && (visible & other->second).any()) return;

@@ -8,16 +8,17 @@
 namespace nvccw::lean {
 
 using NameSet = std::unordered_set<std::string_view>;
+using NameIn = std::pair<std::string_view, std::string_view>;  // a scope, and a name in it
 
 // What the libraries declare, by name.
 struct LibraryNames {
   // Each with the namespaces that have one.
   std::unordered_map<std::string_view, Meanings> classes;
-  std::unordered_map<std::string_view, Meanings> others;  // aliases and variables
+  std::unordered_map<std::string_view, Meanings> imported;  // classes, by a using-declaration
+  std::unordered_map<std::string_view, Meanings> others;    // aliases, variables and other imports
 
-  std::set<std::pair<std::string_view, std::string_view>> nested;  // a class, and a class in it
-  NameSet imported;                                                // by a using-declaration
-  NameSet converting;  // the classes that another type may turn into unasked
+  std::set<NameIn> nested;  // classes in classes
+  NameSet converting;       // the classes that another type may turn into unasked
 };
 
 // The mentions without which nothing can reach a declaration that stands in a namespace.

@@ -126,6 +126,7 @@ class Lexer {
 
     if (line.size() > 2 && is_digit(line[2])) {
       origin_ = origin_of(line.substr(line.find('"') + 1));
+      is_sound_ = code_.directives.size() > 1 || origin_ == Origin::project;
     } else {
       is_sound_ = line.starts_with("#pragma") || line.starts_with("#ident");
     }
@@ -202,6 +203,16 @@ std::vector<Span> Code::items(Span list) const {
     found.push_back({start, at});
   }
   return found;
+}
+
+std::vector<std::string_view> names_in(std::string_view line) {
+  std::vector<std::string_view> names;
+  for (const auto* at = line.begin(); at != line.end();) {
+    const auto* const begin = std::find_if(at, line.end(), is_name_letter);
+    at = std::find_if_not(begin, line.end(), is_name_letter);
+    if (begin != at) names.emplace_back(begin, at);
+  }
+  return names;
 }
 
 std::optional<Code> read_code(std::string_view text) { return Lexer(text).run(); }

@@ -45,7 +45,11 @@ struct Code {
   [[nodiscard]] std::vector<Span> items(Span list) const;
 };
 
-// Nothing for a text whose brackets do not match, or that still has macros.
+// The words of a line that may be names.
+std::vector<std::string_view> names_in(std::string_view line);
+
+// Nothing for a text whose brackets do not match, that still has macros, or that is of a library's
+// own source.
 std::optional<Code> read_code(std::string_view text);
 
 }  // namespace nvccw::lean

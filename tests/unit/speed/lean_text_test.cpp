@@ -33,6 +33,39 @@ TEST_CASE("what a lookup may choose unnamed stays") {
   CHECK_FALSE(stays("Half operator+(Half a, Half b);", "c10::Other a;", half));
 }
 
+TEST_CASE("a caster for a class of std does not wait for torch's class of that name") {
+  const std::string others = "struct complex {}; namespace old { using c10::complex; } ";
+  const std::string caster = "template <> struct Cast<std::complex> {};";
+  const std::string whole = preprocessed(
+      "namespace std {} namespace c10 { " + others + caster + " }", "c10::Cast<int> a;");
+  CHECK(contains(lean_text(whole).value_or(""), caster));
+}
+
+TEST_CASE("what a using-declaration or a pragma names stays") {
+  const std::string equal = "bool operator==(Half a, Half b);";
+  const std::string literal = "namespace literals { inline int operator\"\"_if(long double); }";
+  const std::string whole = preprocessed(
+      "namespace std { inline namespace literals {} } namespace c10 { struct Half {}; " + equal +
+          literal + " constexpr int width = 4; } namespace at { using c10::operator==; " +
+          "using c10::literals::operator\"\"_if; }",
+      "namespace at {} void f() {\n#pragma unroll c10::width\nfor (;;) {} }");
+  const std::string lean = lean_text(whole).value_or("");
+  for (const std::string& kept : {equal, literal, std::string("width = 4")})
+    CHECK_MESSAGE(contains(lean, kept), kept);
+}
+
+TEST_CASE("a class that is made for other sources keeps the functions of its inner classes") {
+  CHECK(stays("template <class T> struct List { struct Step { int next() { return 1; } }; };",
+              "template struct c10::List<int>;"));
+}
+
+TEST_CASE("a constraint after a function's & does not take the next function along") {
+  const std::string whole =
+      preprocessed("struct Box { int idle() const& requires (true) { return 1; } int used(); };",
+                   "int a = Box().used();");
+  CHECK(contains(lean_text(whole).value_or(""), "int used();"));
+}
+
 TEST_CASE("a class loses only functions that are neither named nor virtual") {
   const std::string whole = preprocessed(
       "struct Box { int used(); int idle(); virtual int hook(); int field; Box(int); };",
@@ -53,11 +86,13 @@ TEST_CASE("what makes or runs code unnamed stays") {
 
 TEST_CASE("lean text keeps every line's number, and the pragmas of whole regions") {
   const std::string whole = preprocessed(
-      "inline void idle() {\n#pragma GCC diagnostic push\n#pragma unroll\nfor (;;) {}\n}",
+      "\n#pragma omp threadprivate(mine)\ninline void idle() {\n#pragma GCC diagnostic "
+      "push\n#pragma unroll\nfor (;;) {}\n}",
       "int a;");
   const std::string lean = lean_text(whole).value_or("");
   CHECK(std::ranges::count(lean, '\n') == std::ranges::count(whole, '\n'));
   CHECK(contains(lean, "diagnostic push"));
+  CHECK(contains(lean, "threadprivate"));
   CHECK_FALSE(contains(lean, "unroll"));
 }
 
@@ -65,6 +100,7 @@ TEST_CASE("a text that cannot be read, or has no torch, is left alone") {
   for (const char* library : {"int a() {", "}", "char a = ';", "#define A 1", "/* open"})
     CHECK_MESSAGE(!lean_text(preprocessed(library, "")), library);
   CHECK_FALSE(lean_text("# 1 \"a.cpp\"\ninline int idle() { return 1; }\n"));
+  CHECK_FALSE(lean_text("# 0 \"/t/c10/own.cpp\"\n" + preprocessed("", "")));
 }
 
 }  // namespace
