@@ -5,12 +5,15 @@ Python's makers publish each release as a NuGet package too, which has both fold
 
 import io
 import platform
+import re
 import sys
+import sysconfig
 import urllib.request
 import zipfile
 from pathlib import Path, PurePosixPath
 
-ADDRESS = "https://api.nuget.org/v3-flatcontainer/python/{0}/python.{0}.nupkg"
+ADDRESS = "https://api.nuget.org/v3-flatcontainer/{0}/{1}/{0}.{1}.nupkg"
+PACKAGES = {"win32": "pythonx86", "win-amd64": "python", "win-arm64": "pythonarm64"}
 FOLDERS: dict[tuple[str, ...], str] = {("tools", "include"): "Include", ("tools", "libs"): "libs"}
 
 
@@ -31,15 +34,31 @@ def add_headers(package: zipfile.ZipFile, prefix: Path) -> None:
         draft.rename(file)
 
 
+def refuse_other_headers(prefix: Path) -> None:
+    """An upgrade of the portable Python leaves the headers that were copied into it."""
+    file = prefix / "Include/patchlevel.h"
+    text = file.read_text(errors="replace") if file.exists() else ""
+    found = re.search(r'PY_VERSION\s+"(\d+)\.(\d+)', text)
+    if found and (int(found[1]), int(found[2])) != sys.version_info[:2]:
+        sys.exit(
+            f"{file.parent} has the headers of Python {found[1]}.{found[2]}, and this is "
+            f"{platform.python_version()}. Rename that folder, and try again."
+        )
+
+
 def main() -> None:
+    prefix = Path(sys.executable).parent
+    refuse_other_headers(prefix)
+
     # NuGet writes 3.14.0rc1 as 3.14.0-rc1.
     level, serial = sys.version_info[3:]
     endings = {"alpha": f"-a{serial}", "beta": f"-b{serial}", "candidate": f"-rc{serial}"}
-    address = ADDRESS.format(".".join(map(str, sys.version_info[:3])) + endings.get(level, ""))
+    release = ".".join(map(str, sys.version_info[:3])) + endings.get(level, "")
+    address = ADDRESS.format(PACKAGES[sysconfig.get_platform()], release)
     try:
         with urllib.request.urlopen(address, timeout=60) as download:
             package = zipfile.ZipFile(io.BytesIO(download.read()))
-        add_headers(package, Path(sys.executable).parent)
+        add_headers(package, prefix)
     except (OSError, zipfile.BadZipFile) as problem:
         sys.exit(
             f"{address}: {problem}\n"

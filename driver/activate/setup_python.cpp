@@ -95,7 +95,9 @@ Toolkit toolkit_for_python(const Machine& machine, const Profile& profile) {
 // A portable Python reads .pth files only where its own file of paths asks for them.
 void require_site_module(const PythonEnvironment& python) {
   const fs::path paths = path_file_of_portable(python.prefix);
-  const auto asks_for_it = [](const std::string& line) { return trim(line) == "import site"; };
+  const auto asks_for_it = [](const std::string& line) {
+    return trim(line.substr(0, line.find('#'))) == "import site";
+  };
   if (paths.empty() ||
       std::ranges::any_of(split_lines(os::read_file(paths).value_or("")), asks_for_it))
     return;
@@ -119,6 +121,8 @@ std::string setup_python_with(const Machine& machine, const PythonEnvironment& p
   write_or_fail(file, text);
   std::string report = fmt::format("This environment's Python now finds {}, through {}\n",
                                    toolkit.name(), file.string());
+  if (!machine.environment().get("CUDA_HOME").empty())
+    report += "That holds only where CUDA_HOME is not set, and here it is.\n";
   if (os::is_windows && python.torch)
     report += "PyTorch also runs cl itself, so it still needs a developer prompt or `nvccw run`.\n";
   return report;

@@ -7,7 +7,6 @@ bool is_at_most(const Version& release, const Version& end) {
   return release.empty() || end.empty() || release <= end || release.starts_with(end);
 }
 
-// cl reads a list of flags from CL, so there two cures add up.
 std::string joined_flags(const std::string& earlier, const std::string& later) {
   if (contains(earlier, later)) return earlier;
   if (contains(later, earlier)) return later;
@@ -47,7 +46,7 @@ void Cures::add(const Cure& cure) {
   const auto earlier = std::ranges::find(*this, cure.variable, &Cure::variable);
   if (cure.variable.empty() || cure.variable == "PATH" || earlier == end()) {
     add_once(*this, cure);
-  } else if (cure.variable == "CL") {
+  } else if (nvccw::has(cl_variables, cure.variable)) {
     earlier->value = joined_flags(earlier->value, cure.value);
   }
 }

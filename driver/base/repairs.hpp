@@ -54,6 +54,9 @@ struct ReleaseRange {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ReleaseRange, oldest, newest, why)
 
+// cl reads flags from these, before and after its arguments. Two cures for one of them add up.
+inline constexpr std::array<const char*, 2> cl_variables{"CL", "_CL_"};
+
 // A repair of a whole build, with its value.
 struct Cure {
   Repair repair = Repair::other_toolkit;

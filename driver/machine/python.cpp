@@ -117,7 +117,11 @@ fs::path prefix_for(const Machine& machine, const Words& command) {
   }
   if (!project.empty()) return project;
 
-  if (fs::path portable = nearest_portable(here); !portable.empty()) return portable;
+  // These commands speak of the folder. A build or a compile in it may be any Python's.
+  const Words& own = machine.state.arguments;
+  if (command.empty() && own.size() > 1 && has(Words{"doctor", "fix", "list", "setup"}, own[1])) {
+    if (fs::path portable = nearest_portable(here); !portable.empty()) return portable;
+  }
 
   // Windows has a python3.exe of its own, which only opens the Store.
   for (const auto& name : os::is_windows ? Words{"python"} : Words{"python3", "python"}) {

@@ -25,8 +25,7 @@ struct PythonEnvironment {
 };
 
 // The one that `command` would run in: that of the interpreter or tool that it names, uv's .venv,
-// the active one, or ComfyUI's around the working folder. Inside a build by pip or uv, the packages
-// of its isolated environment count.
+// or the active one. Inside a build by pip or uv, the packages of its isolated environment count.
 PythonEnvironment find_python(const Machine& machine, const Words& command = {});
 
 // Each is empty where the environment has none.

@@ -6,9 +6,10 @@ void set_build_variables(const Cures& cures, RoundSetup& round) {
   for (const Cure& cure : cures) {
     if (cure.variable == "PATH") {
       round.add_to_list(cure.variable, cure.value);
-    } else if (cure.variable == "CL") {
+    } else if (has(cl_variables, cure.variable)) {
       // The user's flags come last, where they win and may end in /link.
-      round.set(cure.variable, std::string(trim(cure.value + " " + round.environment.get("CL"))));
+      const std::string flags = cure.value + " " + round.environment.get(cure.variable);
+      round.set(cure.variable, std::string(trim(flags)));
     } else {
       round.set(cure.variable, cure.value);
     }

@@ -12,7 +12,8 @@ namespace {
 
 std::string text_of(const Cure& cure) {
   if (cure.variable.empty()) return cure.value;
-  if (cure.variable == "PATH" || cure.variable == "CL") return cure.value + " in " + cure.variable;
+  if (cure.variable == "PATH" || has(cl_variables, cure.variable))
+    return cure.value + " in " + cure.variable;
   return cure.variable + "=" + os::quote_for_shell(cure.value);
 }
 

@@ -89,6 +89,11 @@ def test_a_python_module_with_its_dlls(pc, tmp_path):
     pc.path.append(r"C:\cuda\bin")
     pc.env["CUDA_PATH"] = r"C:\cuda"
     assert (errors("plain.pyd"), loads("plain.pyd")) == (["cuda-library-not-loaded"], False)
+    pc.copy(tmp_path / "plain.pyd", r"package\plain.pyd")
+    pc.write(r"package\__init__.py", "")
+    assert errors(r"package\plain.pyd") == ["cuda-library-not-loaded"]
+    pc.write(r"package\__init__.py", "os.add_dll_directory(os.environ['CUDA_PATH'] + '/bin')")
+    assert errors(r"package\plain.pyd") == []
     pc.copy(tmp_path / "cudart64_12.dll", "cudart64_12.dll")
     assert (errors("plain.pyd"), loads("plain.pyd")) == ([], True)
 

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+import products
 import pytest
+import windows_rig
 from pc import KERNEL, NVCCW
 
 import rig
@@ -147,3 +149,26 @@ def test_fast_says_that_torchs_headers_stay_whole(pc, real):
     pc.write("k.cu", "#include <c10/macros/Macros.h>\n" + KERNEL)
     said = pc.ok(NVCCW, "run", "--fast", "--", "nvcc", "-Iinclude", "-c", "k.cu").err
     assert "read whole, since lean ones need gcc [lean-headers]" in said
+
+
+def test_a_projects_own_header_is_not_hidden_from_cl(pc, real):
+    pc.write(r"include\math_functions.hpp", '#define KIND "own header"\n')
+    pc.write("host.cpp", "#include <math_functions.hpp>\nconst char* kind() { return KIND; }\n")
+    pc.write("old.cu", "#include <texture_fetch_functions.h>\n" + KERNEL)
+    build = script(pc, cl_command(real, "/Iinclude /c /Fohost.obj host.cpp"), "nvcc -c old.cu")
+
+    assert "in _CL_" in pc.ok(NVCCW, "run", "--yes", "--", build).err
+    assert "own header" in pc.read("host.obj")
+
+
+def test_cl_keeps_the_toolkit_that_its_command_names(pc):
+    products.visual_studio_2022(pc).enter(pc)
+    for release in ["13.0", "13.2"]:
+        toolkit = (windows_rig.wheels(release) / "nvidia/cu13").resolve()
+        rig.call("cp", "-al", toolkit, pc.file(rf"C:\cuda{release}"))
+    pc.path.append(r"C:\cuda13.0\bin")
+    source = "#include <cuda_runtime_api.h>\nint n = cudaThreadSynchronize();\n"
+    pc.write("old.cpp", source + 'static_assert(CUDART_VERSION == 13020, "");\n')
+
+    build = script(pc, r"cl /IC:\cuda13.2\include /c /Foold.obj old.cpp")
+    assert "cuda-thread" in pc.ok(NVCCW, "run", "--yes", "--", build).err

@@ -54,7 +54,7 @@ def portable(pc, vs2022):
     setuptools = windows_rig.packages("setuptools", "setuptools")
     rig.call("cp", "-al", setuptools, prefix / "Lib/site-packages")
 
-    pc.write(rf"{PREFIX}\python311._pth", PATHS + "import site\r\n")
+    pc.write(rf"{PREFIX}\python311._pth", PATHS + "import site  # for pip\r\n")
     pc.write(rf"{PREFIX}\Lib\site-packages\sitecustomize.py", OFFLINE)
     pc.write(rf"{PREFIX}\Lib\site-packages\torch\version.py", "__version__='2.5.0'\ncuda='12.1'\n")
     pc.write(rf"{PREFIX}\Include\greenlet\greenlet.h", "mine")
@@ -114,6 +114,10 @@ def test_doctor_finds_a_portable_python_and_gives_one_command(pc, portable):
     assert "copied from a full Python 3.11" in pc.fails(NVCCW, "fix", "--yes", cwd=node).err
     package.with_suffix(".away").rename(package)
 
+    stale = pc.write(rf"{PREFIX}\Include\patchlevel.h", '#define PY_VERSION "3.10.6"\n')
+    assert "headers of Python 3.10" in pc.fails(NVCCW, "fix", "--yes", cwd=node).err
+    pc.file(stale).unlink()
+
     assert "can now build extensions" in pc.ok(NVCCW, "fix", "--yes", cwd=node).out
     assert "python-headers-missing" not in pc.run(NVCCW, "doctor", cwd=node).out
 
@@ -132,6 +136,16 @@ def test_setup_python_gives_a_plain_python_its_nvcc(pc, portable, vs2022):
 
     pc.write(rf"{PREFIX}\python311._pth", PATHS)
     assert "import site" in pc.fails(NVCCW, "setup", "python", cwd=COMFY).err
+
+
+def test_a_build_in_comfyuis_folder_is_not_taken_for_one_of_its_python(pc, portable):
+    pc.path.append(products.old_toolkit(pc, "11.8", 1939).removesuffix(r"\nvcc.exe"))
+    rig.call("cp", "-al", windows_rig.python().parent.resolve(), pc.file(r"C:\Python311"))
+    pc.path.append(r"C:\Python311")
+    pc.write(rf"{COMFY}\b.py", "import subprocess\nsubprocess.check_call('nvcc --version')\n")
+
+    said = pc.ok(NVCCW, "run", "--", "cmd", "/c", "python -B b.py", cwd=COMFY)
+    assert "release 11.8" in said.out and "torch" not in said.err
 
 
 def test_the_python3_that_only_opens_the_store_is_passed_over(pc):

@@ -44,12 +44,16 @@ std::vector<fs::path> folders_in_run_path(std::string list, const std::vector<fs
   return folders;
 }
 
-bool lies_in_package(const fs::path& module) {
-  for (fs::path at = os::real_path(module).parent_path(); at.has_relative_path();
-       at = at.parent_path()) {
-    if (os::is_file(at / "__init__.py")) return true;
-  }
-  return false;
+// Whether a Python file beside the module, or in one of its packages, widens the search for DLLs.
+bool has_added_dll_folders(const fs::path& module) {
+  const auto adds_some = [](const fs::path& file) {
+    return contains(os::read_file(file).value_or(""), "add_dll_directory");
+  };
+  fs::path folder = os::real_path(module).parent_path();
+  std::vector<fs::path> files = os::expand_pattern(folder / "*.py");
+  for (; folder.has_relative_path(); folder = folder.parent_path())
+    files.push_back(folder / "__init__.py");
+  return std::ranges::any_of(files, adds_some);
 }
 
 // "cudaMalloc" and "cuInit", and not "cuserid" or a project's "cuda_forward".
@@ -201,13 +205,17 @@ Loader::Process Loader::process_of_python(Loaded& module, bool imports_torch) {
       append(files, os::expand_pattern(folder / pattern));
   }
 
-  // Python does not search PATH for a module's DLLs. torch adds its own and the toolkit's, and a
-  // package's __init__.py may add the latter.
+  // Python does not search PATH for a module's DLLs. torch adds its own folder, and a toolkit's
+  // only if it has no runtime itself. Source: _load_dll_libraries in torch/__init__.py.
   if (os::is_windows) {
     const fs::path toolkit = environment_.get("CUDA_PATH");
     module.inherited = {python_.prefix, python_.prefix / "Library/bin"};
     if (python_.torch) module.inherited.push_back(python_.torch->folder / "lib");
-    if (imports_torch || lies_in_package(module.path))
+
+    const bool torch_adds_toolkit =
+        imports_torch && python_.torch &&
+        os::expand_pattern(python_.torch->folder / "lib/cudart64*.dll").empty();
+    if (torch_adds_toolkit || has_added_dll_folders(module.path))
       append(module.inherited, {toolkit / "bin", toolkit / "bin/x64"});
   }
 

@@ -117,7 +117,7 @@ void add_ports_for_cl(const FailedBuild& build, Cures& cures) {
                           .languages = {"c", "c++"},
                           .headers = build.headers};
 
-  // An overlay for cl names the real header, and so hides the overlays of earlier rounds.
+  // An overlay for cl leads to the real header, and so hides the overlays of earlier rounds.
   Words ports = build.turned_on;
   append(ports, cures.values(Repair::ports));
   cures.merge(ports_through_cl_variable(target, PortSearch(target, ports, build.skipped).choice(),

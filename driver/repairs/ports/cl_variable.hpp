@@ -5,7 +5,7 @@
 #include "driver/diagnose/diagnosis.hpp"
 #include "driver/repairs/ports/port_target.hpp"
 
-// Nothing sees the start of cl, but it reads flags from the variable CL.
+// Nothing sees the start of cl, but it reads flags from the variables CL and _CL_.
 namespace nvccw {
 
 // What gives every cl of a build these ports. Throws an OwnFault when their files cannot be

@@ -5,6 +5,7 @@
 #include <boost/filesystem/operations.hpp>
 
 #include "config/knowledge/knowledge.hpp"
+#include "driver/os/files.hpp"
 
 namespace nvccw {
 namespace {
@@ -82,19 +83,34 @@ std::string overlay_text(const std::string& header, const Surroundings& around, 
   return around.before + real + around.after;
 }
 
-}  // namespace
-
-FolderContent port_headers(const PortChoice& choice, const InstalledHeaders& installed,
-                           os::System system) {
+std::map<std::string, Surroundings> surroundings_of(const PortChoice& choice,
+                                                    const InstalledHeaders& installed) {
   std::map<std::string, Surroundings> headers;
   for (const Port& port : port_table()) {
     const auto chosen = choice.find(port.name);
     if (chosen != choice.end()) add_overlays(port, chosen->second, installed, headers);
   }
+  return headers;
+}
 
-  const InstalledHeaders own = installed.without_libraries();
+FolderContent files_of_ports() {
+  constexpr std::string_view folder = "ports/";
   FolderContent content;
-  for (const auto& [header, around] : headers) {
+  for (const KnowledgeFile& file : knowledge_files()) {
+    if (!file.name.starts_with(folder)) continue;
+    content.files[fmt::format("{}/{}", port_files_folder, file.name.substr(folder.size()))] =
+        file.text;
+  }
+  return content;
+}
+
+}  // namespace
+
+FolderContent port_headers(const PortChoice& choice, const InstalledHeaders& installed,
+                           os::System system) {
+  const InstalledHeaders own = installed.without_libraries();
+  FolderContent content = files_of_ports();
+  for (const auto& [header, around] : surroundings_of(choice, installed)) {
     // Without the pragma, -pedantic warns of #include_next. With it, -MMD leaves out all that the
     // overlay includes, so a header of the project's own is named by its path.
     const bool is_library = system == os::System::posix && own.find(header).empty();
@@ -102,14 +118,25 @@ FolderContent port_headers(const PortChoice& choice, const InstalledHeaders& ins
     if (const auto real = real_include(header, around.is_supplied, installed, is_library))
       content.files[header] = pragma + overlay_text(header, around, *real);
   }
-
-  constexpr std::string_view folder = "ports/";
-  for (const KnowledgeFile& file : knowledge_files()) {
-    if (!file.name.starts_with(folder)) continue;
-    content.files[fmt::format("{}/{}", port_files_folder, file.name.substr(folder.size()))] =
-        file.text;
-  }
   return content;
+}
+
+HeadersForCl port_headers_for_cl(const PortChoice& choice, const InstalledHeaders& installed) {
+  HeadersForCl headers{.first = files_of_ports()};
+  for (const auto& [header, around] : surroundings_of(choice, installed)) {
+    const auto has_it = [&name = header](const fs::path& one) { return os::is_file(one / name); };
+    const auto folder = std::ranges::find_if(installed.folders, has_it);
+
+    if (folder != installed.folders.end()) {
+      // "../include/x.h" leads to the header from its own folder, and from the overlay's nowhere.
+      const std::string real =
+          fmt::format("#include <../{}/{}>\n", folder->filename().string(), header);
+      headers.first.files[header] = overlay_text(header, around, real);
+    } else if (around.is_supplied) {
+      headers.last.files[header] = overlay_text(header, around, "");
+    }
+  }
+  return headers;
 }
 
 }  // namespace nvccw

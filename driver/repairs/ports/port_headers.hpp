@@ -15,4 +15,12 @@ inline constexpr const char* port_files_folder = "nvccw_ports";
 FolderContent port_headers(const PortChoice& choice, const InstalledHeaders& installed,
                            os::System system);
 
+// The same for commands of cl that nvccw cannot see. No header names a path, so cl finds the real
+// ones by its own search.
+struct HeadersForCl {
+  FolderContent first;  // before a command's include folders: those around the real headers
+  FolderContent last;   // after them: those that stand in for missing ones
+};
+HeadersForCl port_headers_for_cl(const PortChoice& choice, const InstalledHeaders& installed);
+
 }  // namespace nvccw
