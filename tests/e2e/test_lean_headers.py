@@ -35,12 +35,8 @@ def lean_count(result):
 
 
 def definitions(file):
-    """What each function and variable holds, and what it refers to.
-
-    The exception tables differ by which functions gcc has already seen never to throw.
-    """
-    wanted = re.compile(r"(?!\.gcc_except_table).*\._Z")
-    return {name: found for name, found in sections(file).items() if wanted.match(name)}
+    """What each function and variable holds, and what it refers to."""
+    return {name: found for name, found in sections(file).items() if "._Z" in name}
 
 
 def calls_at_start(program):
@@ -54,6 +50,8 @@ def check_drawn_uses(box, release, standard, count, seed):
     drawn = list(torch_uses.sources(random.Random(seed), include, count, calls_in_each=12))
     command = ["g++", *flags(release, standard), "-w", "-fPIC", "-ffunction-sections", "-c"]
     command += ["-fdata-sections", "-fvisibility=hidden"]
+    # gcc otherwise drops the clean-up after a function that it has already seen never to throw.
+    command += ["-fnon-call-exceptions"]
 
     umbrellas = "".join(f"#include <{name}>\n" for name in torch_uses.UMBRELLAS)
     box.write("whole.cpp", umbrellas + "".join(text for _, text in drawn))

@@ -359,6 +359,10 @@ TEST_CASE("ports: a build is offered only those that can cure it") {
   CHECK(ports_for_build({.diagnosis = diagnosis_of(unknown)}).empty());
 }
 
+fs::path folder_for_cl(const Cures& cures, const std::string& variable) {
+  return std::string(between(cures.variables().at(variable), "/I\"", "\""));
+}
+
 TEST_CASE("ports: on Windows, cl gets the headers through its variable") {
   const testing::Tree torch;
   add_new_torch(torch);
@@ -370,8 +374,11 @@ TEST_CASE("ports: on Windows, cl gets the headers through its variable") {
        .environment = environment,
        .headers = {{torch.root()}},
        .system = os::System::windows});
-  const std::string flags = cures.variables().at("CL");
-  CHECK(os::is_file(fs::path(std::string(between(flags, "/I\"", "\""))) / "THC/THC.h"));
+  CHECK(os::is_file(folder_for_cl(cures, "CL") / "c10/util/Exception.h"));
+
+  // A header that torch has dropped comes last, since the project may have a copy of its own.
+  CHECK(os::is_file(folder_for_cl(cures, "_CL_") / "THC/THC.h"));
+  CHECK_FALSE(os::is_file(folder_for_cl(cures, "CL") / "THC/THC.h"));
 }
 
 TEST_CASE("ports: on Windows, cl gets one that a compile of nvcc has turned on") {
@@ -407,11 +414,9 @@ TEST_CASE("ports: on Windows, a later round's port joins the earlier ones") {
   cures.merge(ports_for_build(build));
   cures.merge({{Repair::build_variables, "/bigobj", "CL"}});
 
-  const std::string flags = cures.variables().at("CL");
-  const fs::path first(std::string(between(flags, "/I\"", "\"")));
-  CHECK(os::is_file(first / "cuda_runtime_api.h"));
-  CHECK(os::is_file(first / "THC/THC.h"));
-  CHECK(contains(flags, "/bigobj"));
+  CHECK(os::is_file(folder_for_cl(cures, "CL") / "cuda_runtime_api.h"));
+  CHECK(os::is_file(folder_for_cl(cures, "_CL_") / "THC/THC.h"));
+  CHECK(contains(cures.variables().at("CL"), "/bigobj"));
 }
 
 }  // namespace
