@@ -91,30 +91,36 @@ def first_build(box, label, command):
     print("  with the same machine code", flush=True)
 
 
-def causal_conv1d(root):
-    package = rig.source_package("causal-conv1d", "1.7.0")
+def some_files(box, label, package, dropped):
+    """A package's own setup.py, without the sources that match `dropped`."""
+    box.ok("tar", "--strip-components=1", "-xf", package)
+    setup = box.project / "setup.py"
+    setup.write_text(re.sub(rf' +"{dropped}\.c(u|pp)",\n', "", setup.read_text()))
     first_build(
+        box,
+        label,
+        lambda name: ["python", "setup.py", "-q", "build_ext", "-b", name, "-t", f"{name}-objects"],
+    )
+
+
+def causal_conv1d(root):
+    some_files(
         torch_machine(root, "causal"),
-        "causal-conv1d, first build",
-        lambda name: ["python", *INSTALL, "--target", name, package],
+        "causal-conv1d, its heaviest file, first build",
+        rig.source_package("causal-conv1d", "1.7.0"),
+        "csrc/causal_conv1d(_fwd|_update)?",
     )
 
 
 def flash_attn(root):
-    """Its own setup.py, with a list of two sources."""
     box = torch_machine(root, "flash")
     box.env["FLASH_ATTENTION_FORCE_BUILD"] = "TRUE"
-    box.ok("tar", "--strip-components=1", "-xf", rig.source_package("flash-attn", "2.8.3"))
-
-    setup = box.project / "setup.py"
     kept = "|".join(map(re.escape, FLASH_FILES))
-    setup.write_text(
-        re.sub(rf' +"csrc/flash_attn/(?!src/({kept})).*\.c(u|pp)",\n', "", setup.read_text())
-    )
-    first_build(
+    some_files(
         box,
         "flash-attn, two files, first build",
-        lambda name: ["python", "setup.py", "-q", "build_ext", "-b", name, "-t", f"{name}-objects"],
+        rig.source_package("flash-attn", "2.8.3"),
+        f"csrc/flash_attn/(?!src/({kept})).*",
     )
 
 

@@ -58,6 +58,8 @@ def check_drawn_uses(box, release, standard, count, seed):
     # Without that option, a function that a macro has made may end with one more nop.
     box.ok(*command, "-no-integrated-cpp", "whole.cpp", timeout=3600)
     whole = definitions(box.project / "whole.o")
+    # Where a constructor's two forms are alike, gcc names their section after either.
+    whole = {re.sub("C1(?=[EI])", "C2", name): found for name, found in whole.items()} | whole
     symbols = set(box.ok("nm", "-uj", "whole.o").out.split())
 
     for number, (umbrella, text) in enumerate(drawn):
