@@ -26,8 +26,9 @@ def sections(file):
         return data[start : data.index(0, start)].decode()
 
     (symbol_table,) = (header for header in headers if header.kind == SYMBOLS)
+    # A static function is named by its symbol or by its section, as the assembler sees fit.
     symbols = [
-        text(symbol_table.link, name) or text(names, headers[section].name)
+        text(symbol_table.link, name) or text(names, headers[section].name).removeprefix(".text.")
         for name, _, _, section, _, _ in struct.iter_unpack("<IBBHQQ", content(symbol_table))
     ]
     targets = {
