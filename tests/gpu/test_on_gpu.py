@@ -22,6 +22,7 @@ int main() {
   cudaError_t launched = cudaGetLastError();
   cudaMemcpy(&value, x, sizeof value, cudaMemcpyDeviceToHost);
   printf("%d %s", value, cudaGetErrorName(launched));
+  if (launched != cudaSuccess) fputs(cudaGetErrorName(launched), stderr);
   return launched != cudaSuccess;
 }
 """
@@ -237,7 +238,7 @@ def test_doctor_runs_its_kernel(machine):
 def test_a_program_under_fast(machine, kind, link_flags):
     numbers = [75, 80, 90, 100]
     compile_it = ["nvcc", "-dc", *gencodes(*numbers, kind=kind), "double.cu"]
-    assert "all of them for" in machine.ok("nvccw", "run", "--fast", *compile_it).err
+    assert "left nothing out" in machine.ok("nvccw", "run", "--fast", *compile_it).err
     machine.ok("nvccw", "run", "--fast", "nvcc", *link_flags, *gencodes(*numbers), "double.o")
     assert machine.ok("./a.out").out == "42 cudaSuccess"
 
