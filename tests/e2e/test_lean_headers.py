@@ -49,7 +49,7 @@ def check_drawn_uses(box, release, standard, count, seed):
     include = rig.torch_headers(release)[0]
     drawn = list(torch_uses.sources(random.Random(seed), include, count, calls_in_each=12))
     command = ["g++", *flags(release, standard), "-w", "-fPIC", "-ffunction-sections", "-c"]
-    command += ["-fdata-sections", "-fvisibility=hidden"]
+    command += ["-fdata-sections"]
     # gcc otherwise drops the clean-up after a function that it has already seen never to throw.
     command += ["-fnon-call-exceptions"]
 

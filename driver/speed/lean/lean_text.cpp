@@ -121,7 +121,7 @@ class Cutter {
       if (directive_->data() < rest_.data() ||
           is_pragma(*directive_, lean_table().pragmas_of_one_statement))
         continue;
-      keep_newlines_until(directive_->data());
+      keep_newlines_until(&directive_->front());
       lean_ += take_until(directive_->data() + directive_->size());
     }
     keep_newlines_until(end);
@@ -137,7 +137,7 @@ class Cutter {
   }
 
   std::string_view take_until(const char* end) {
-    const std::string_view taken(rest_.data(), end);
+    const std::string_view taken = rest_.substr(0, static_cast<size_t>(end - rest_.data()));
     rest_.remove_prefix(taken.size());
     return taken;
   }
