@@ -1,4 +1,4 @@
-"""What ports cost, beside the same build mended by hand. See docs/ports.md."""
+"""What ports cost, beside the same build mended by hand. See docs/benchmark.md."""
 
 import shutil
 import statistics

@@ -95,6 +95,7 @@ def test_the_users_own_preload_stays(healthy):
     healthy.write("mine.c", "int getuid() { return 4242; }\n")
     healthy.ok("gcc", "-shared", "-fPIC", "mine.c", "-o", "mine.so")
     own = healthy.project / "mine.so"
+    healthy.env["ASAN_OPTIONS"] = "verify_asan_link_order=0"  # since the preload comes before it
     assert same_as_bare(healthy, "sh", "-c", "id -ru", LD_PRELOAD=own) == "4242\n"
 
 

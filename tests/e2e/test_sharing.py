@@ -188,6 +188,7 @@ def test_bytes_and_messages_are_those_of_a_serial_compile(box, version):
     machine = SmallMachine(box.use_toolkit(version))
     box.write("k.cu", WARNS)
     trace = ["strace", "-o", "trace", "-f", "--seccomp-bpf", "-e", "trace=execve"]
+    box.env["ASAN_OPTIONS"] = "detect_leaks=0"  # which cannot be done under strace
 
     def outcome(value, *command):
         arguments = [
