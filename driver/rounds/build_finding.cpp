@@ -20,7 +20,6 @@ namespace {
 
 void add_repeat_facts(Facts& facts, const BuildCommand& command,
                       const os::Environment& environment) {
-  facts["build_command"] = command.text();
   if (command.step(BuildTool::uv) != nullptr) facts["uv"] = truth(true);
   if (has(command.words, "--no-build-isolation") || environment.get("UV_NO_BUILD_ISOLATION") == "1")
     facts.erase("isolated_build");
