@@ -31,12 +31,14 @@ OUT_OF_REACH = {
         "core.longpaths",
         "DISTUTILS_USE_SDK",
         "VSLANG",
+        "DS_BUILD_OPS",
         "{?windows}",
         "{?portable_python}",
     ],
     "needs a Rust project": ["cargo update"],
     "needs Mathematica": ["setup mathematica"],
     "needs a GPU": ["NVCCW_ARCH=native", "driver_major", "JAX", "ARCHITECTURES=native", "PYCUDA_"],
+    "needs a server that is no registry": ["--torch-backend", "FLASH_ATTENTION_FORCE_BUILD"],
     "would change the machine's swap": ["swapon"],
 }
 

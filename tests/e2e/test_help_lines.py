@@ -262,3 +262,32 @@ def test_a_command_with_letters_outside_ascii(healthy):
     healthy.write("projet été/k.cu", "")
     configure = [*RUN, "cmake", "projet été", "-B", "b", "-DCMAKE_CUDA_ARCHITECTURES="]
     healthy.pastes_and_builds(configure, "all-major", then=[*RUN, "cmake", "--build", "b"])
+
+
+def test_an_object_that_cannot_go_into_a_shared_library(healthy):
+    healthy.write("a.cu", "int count;\nint next() { return ++count; }\n")
+    build = [*RUN, "sh", "-c", "nvcc -c a.cu -o a.cu.o && g++ -shared a.cu.o -o a.so"]
+    healthy.pastes_and_builds(build, "-fPIC")
+
+
+def test_a_library_that_needs_the_driver_on_a_machine_with_none(host_program):
+    box, target = host_program
+    box.write("a.c", "int cuInit(int);\nint start() { return cuInit(0); }")
+    box.write("main.c", "int start();\nint main() { return start(); }")
+    box.ok("gcc", "-shared", "-fPIC", "a.c", f"-L{target}/lib/stubs", "-lcuda", "-o", "a.so")
+    link = [*RUN, "sh", "-c", "gcc $LDFLAGS main.c ./a.so"]
+    box.pastes_and_builds(link, "LDFLAGS", inside=NO_LOCAL)
+
+
+def test_a_list_in_cuda_home(healthy):
+    healthy.env["CUDA_HOME"] = f":{rig.toolkit('12.4')}"
+    build = ["sh", "-c", "$CUDA_HOME/bin/nvcc --ptx k.cu"]
+    healthy.pastes_and_builds([*RUN, *build], "the one toolkit", NVCCW_SKIP_REPAIRS="other-toolkit")
+
+
+def test_a_host_compiler_for_a_cmake_that_nvccw_cannot_enter(rejected):
+    rejected.write("CMakeLists.txt", CMAKE)
+    rejected.script("cmake", 'exec env -u LD_PRELOAD /usr/bin/cmake "$@"')
+    configure = [*RUN, "cmake", "-B", "b", "-G", "Ninja", f"-DCMAKE_CUDA_COMPILER={rejected.nvcc}"]
+    rejected.env["NVCCW_SKIP_REPAIRS"] = "facade"
+    rejected.pastes_and_builds(configure, "CMAKE_CUDA_HOST_COMPILER", then=["ninja", "-C", "b"])

@@ -59,3 +59,44 @@ def test_an_architecture_later_than_any_that_nvccw_knows(empty, channel):
     channel.add_toolkit("12.9.99", files={"bin/nvcc": nvcc.encode()})
     build = ["nvccw", "-c", "k.cu", "-arch=sm_150"]
     empty.use_toolkit("12.4").pastes_and_builds(build, "fix --toolkit", inside=NO_LOCAL)
+
+
+@pytest.fixture
+def needs_cufft(empty, channel):
+    header = {"targets/x86_64-linux/include/cufft.h": b""}
+    channel.add("libcufft-dev", "11.2", header, depends=["cuda-version 12.4.*"])
+    empty.write("k.cu", "#include <cufft.h>")
+    return empty
+
+
+def test_a_library_for_a_build_whose_log_was_explained(needs_cufft):
+    needs_cufft.use_toolkit("12.4")
+    needs_cufft.pastes_and_builds(
+        BARE, "fix --library", from_log=True, then=COMPILE, inside=NO_LOCAL
+    )
+
+
+def edits_the_locked_profile(box, command, advice, edited):
+    box.write("nvccw.toml", 'toolkit = "12.4"')
+    box.ok("nvccw", "lock")
+    box.ok("nvccw", "sync", "--yes")
+    said = box.fails(*NO_LOCAL, *command)
+
+    box.write("nvccw.toml", edited)
+    box.pastes(said, [advice], command, NO_LOCAL)
+
+
+def test_a_library_that_the_lock_lacks(needs_cufft):
+    edited = 'toolkit = "12.4"\nlibraries = ["cufft"]'
+    edits_the_locked_profile(needs_cufft, COMPILE, "add cufft to libraries", edited)
+
+
+def test_a_locked_toolkit_that_is_too_old(empty):
+    build = [*RUN, "nvcc", "-arch=sm_120", "-c", "k.cu"]
+    edits_the_locked_profile(empty, build, "change toolkit", 'toolkit = "12.9"')
+
+
+def test_a_cache_in_place_of_one_that_does_not_work(empty):
+    empty.use_toolkit("12.4")
+    page = empty.ok("nvccw", "explain", "cache-unusable")
+    empty.pastes(page, ["--cache"], ["env", "NVCCW_LAUNCHER=ccache", "nvccw", "-c", "k.cu"])

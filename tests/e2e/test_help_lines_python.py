@@ -6,6 +6,7 @@ import pytest
 
 import rig
 from installers import use_installer
+from python_index import BACKEND, Index
 from steps import use_torch
 from workspace import NO_LOCAL
 
@@ -78,6 +79,7 @@ def test_a_build_tool_that_is_not_in_path(healthy):
 
     healthy.pastes_and_builds(build, "pip install", then=[])
     healthy.pastes_and_builds(build, "--yes", then=[])
+    healthy.pastes_and_builds(build, "export PATH", NVCCW_SKIP_REPAIRS="build-variables")
 
 
 @pytest.mark.slow
@@ -103,3 +105,43 @@ def test_a_runtime_that_is_nowhere_on_the_machine(box):
     program = [*RUN, ".venv/bin/python", "-c", "import ctypes; ctypes.CDLL('libcudart.so.11.0')"]
     box.pastes_and_builds(program, "pip install", then=[])
     box.pastes_and_builds(program, "--yes", then=[])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("tools", "source", "advice"),
+    [
+        (["setuptools==70.0.0", "wheel"], "from pkg_resources import packaging", "an earlier one"),
+        (["setuptools==65.5.0"], "", "the usual ones"),
+    ],
+)
+def test_a_setuptools_that_is_too_new_or_too_old(healthy, tools, source, advice):
+    healthy.use_package_index().ok(sys.executable, "-m", "venv", ".venv")
+    healthy.ok(".venv/bin/pip", "install", *tools)
+    healthy.write("setup.py", f"{source}\n{SETUP}")
+    healthy.write("pyproject.toml", BACKEND)
+
+    install = [*RUN, ".venv/bin/pip", "install", "--no-build-isolation", "."]
+    healthy.pastes_and_builds(install, advice, NVCCW_SKIP_REPAIRS="build-tools")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "error",
+    [
+        "The detected CUDA version (12.9) mismatches the version that was used to compile "
+        "PyTorch (13.0)",
+        "Torch not compiled with CUDA enabled",
+    ],
+    ids=["mismatch", "no-cuda"],
+)
+def test_an_isolated_build_that_fetches_another_torch(box, error):
+    """The script ends with torch's own error, where it has the later of the two stand-ins."""
+    index = Index(box)
+    install = index.activate("pip", "torch==1", "setuptools", "wheel")
+    box.write("pyproject.toml", PROJECT.format(', "torch"'))
+    check = f"import torch.version\nassert torch.version.__version__ == '1', {error!r}\n"
+    box.write("setup.py", check + SETUP)
+
+    box.env["NVCCW_SKIP_REPAIRS"] = "active-torch"
+    box.pastes_and_builds([*RUN, *install, "."], "against the active torch", then=[])

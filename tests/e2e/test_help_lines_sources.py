@@ -53,3 +53,10 @@ def test_a_feature_that_only_this_machines_gpu_has(healthy):
     healthy.use_gpus("8.6").write("a.cu", BULK_COPY)
     codes = [f"-gencode=arch=compute_{n},code=sm_{n}" for n in [70, 80]]
     healthy.pastes_and_builds(["nvccw", *codes, "--fatbin", "a.cu"], "ONLY_ARCH")
+
+
+def test_a_conversion_to_half_that_torchs_flags_turn_off(healthy):
+    healthy.write("a.cu", "#include <cuda_fp16.h>\n__global__ void k(half* x) { *x = half(1.f); }")
+    # As ninja does, the shell shows the command that failed.
+    build = ["nvccw", "run", "--", "sh", "-xc", "nvcc -D__CUDA_NO_HALF_CONVERSIONS__ --ptx a.cu"]
+    healthy.pastes_and_builds(build, "-U__CUDA_NO_HALF")

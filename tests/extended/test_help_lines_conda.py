@@ -41,9 +41,11 @@ def test_condas_cxx_library_at_import(healthy, prefix):
 
 
 def test_numba_without_a_toolkit_in_its_usual_places(healthy):
-    healthy.use_environment(rig.venv("numba", "numba==0.61.*"))
+    rig.call("cp", "-a", rig.venv("numba", "numba==0.61.*"), healthy.project / "env")
+    healthy.use_environment(healthy.project / "env")
     healthy.write("jit.py", "from numba import cuda\ncuda.compile_ptx(lambda: None, (), cc=(8, 0))")
-    healthy.pastes_and_builds([*RUN, "python", "jit.py"], "CUDA_HOME", inside=NO_LOCAL)
+    use = ["python", "jit.py"]
+    healthy.pastes_and_builds([*RUN, *use], "setup python", then=use, inside=NO_LOCAL)
 
 
 def test_a_compiler_that_is_too_old_for_the_dialect(healthy):

@@ -72,7 +72,7 @@ def test_pythons_venv_module_for_fix(debian):
 @pytest.mark.parametrize("advice", ["apt install g..-13", "nvccw fix"])
 def test_a_gcc_that_the_toolkit_accepts(debian, advice):
     with_installer(debian).use_toolkit("12.4")
-    debian.pastes_and_builds([*RUN, *BARE], advice)
+    debian.pastes_and_builds(["nvccw", *BARE[1:]], advice)
 
 
 def with_installer(box):

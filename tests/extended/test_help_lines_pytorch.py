@@ -1,11 +1,13 @@
 """Help lines for PyTorch and its neighbours, followed with the real packages."""
 
+import re
 import sys
 
 import pytest
 
 import rig
 from installers import use_installer
+from python_index import AGREED
 from torch_project import BUILD, RUN, SETUP
 from workspace import NO_LOCAL
 
@@ -24,15 +26,19 @@ def project(box):
 
 def test_a_toolkit_of_the_wrong_major_that_the_user_named(project):
     project.use_toolkit("12.9").env["CUDA_HOME"] = rig.toolkit("13.0")
-    project.pastes_and_builds([*RUN, *BUILD], "--toolkit", then=[])
+    project.ok(*RUN, *BUILD)
 
 
 def test_no_toolkit_of_torchs_major(project):
     use_installer(project, "micromamba").use_toolkit("13.0")
     project.env["MAMBA_ROOT_PREFIX"] = rig.PACKAGE_CACHE
-    project.pastes_and_builds(
-        [*RUN, *BUILD], "fix --toolkit", "then build", then=[], inside=NO_LOCAL
-    )
+    project.pastes_and_builds([*RUN, *BUILD], "--yes", then=[], inside=NO_LOCAL)
+
+
+def test_a_compiler_that_torch_refuses(project):
+    project.use_environment(rig.torch("13.0")).use_toolkit("13.0").use_default_gcc(16)
+    project.env["NVCCW_SKIP_REPAIRS"] = "build-variables"
+    project.pastes_and_builds([*RUN, *BUILD], "TORCH_DONT_CHECK_COMPILER_ABI")
 
 
 @pytest.mark.parametrize("advice", ["this torch has", "early"])
@@ -50,11 +56,12 @@ def test_no_gpu_in_a_log(project):
 def test_no_gpu_and_a_script_that_clears_the_list(project):
     script = ["python", "-c", "import os; os.environ['TORCH_CUDA_ARCH_LIST'] = ''; " + AT_FIRST_USE]
     project.use_toolkit("12.9")
-    project.pastes_and_builds([*RUN, *script], "torch itself", then=[*RUN, *BUILD])
+    project.pastes_and_builds([*AGREED, *script], "torch itself", then=[*RUN, *BUILD])
 
 
 def test_pips_isolation_hides_torch(project):
     project.use_toolkit("12.9").write("pyproject.toml", '[build-system]\nrequires = ["setuptools"]')
+    project.env["NVCCW_SKIP_REPAIRS"] = "active-torch"
     project.pastes_and_builds(INSTALL, "--no-build-isolation", then=[])
 
 
@@ -68,7 +75,7 @@ def test_a_macro_that_torch_has_renamed(project):
     project.write("k.cu", check.format("f"))
     project.write("host.cpp", check.format("g"))
     project.write("setup.py", SETUP.replace('"k.cu"', '"k.cu", "host.cpp"'))
-    project.use_toolkit("12.9").pastes_and_builds([*RUN, *BUILD], "AT_CHECK")
+    project.use_toolkit("12.9").pastes_and_builds([*RUN, *BUILD], "AT_CHECK", NVCCW_PORT="false")
 
 
 def test_a_home_folder_that_cannot_be_written(project):
@@ -105,4 +112,4 @@ def test_a_mismatch_that_names_no_release(project):
     use_installer(project, "micromamba").use_toolkit("12.9").use_toolkit("13.0")
     project.fails(*BUILD)
     page = project.ok("nvccw", "explain", "torch-cuda-mismatch")
-    project.pastes(page, ["suits the active torch"], [*RUN, *BUILD])
+    project.ok(*re.search("put `(.*?)` in front", page.out)[1].split(), *BUILD)
