@@ -1,5 +1,7 @@
 """Source packages from PyPI, unedited: each fails bare and installs through `nvccw run`."""
 
+import re
+
 import pytest
 
 import rig
@@ -69,4 +71,5 @@ def test_llama_cpp_python_with_a_too_new_gcc_and_cublas_only_in_a_wheel(box):
     assert not_found(box.ok(*NO_LOCAL, *ldd)) == ["libcudart.so.12", "libcuda.so.1"]
     load = ["python", "-c", f"import ctypes; ctypes.CDLL('{library}')"]
     said = box.fails(*NO_LOCAL, "nvccw", "run", "--", *load)
-    assert not_found(box.pastes(said, ["LD_LIBRARY_PATH="], ldd, NO_LOCAL)) == ["libcuda.so.1"]
+    folder = re.search(r"needs LD_LIBRARY_PATH=([^:]+)", said.err)[1]
+    assert not_found(box.ok(*NO_LOCAL, *ldd, LD_LIBRARY_PATH=folder)) == ["libcuda.so.1"]
