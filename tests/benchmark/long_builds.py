@@ -83,8 +83,12 @@ def first_build(box, label, command):
     bare = seconds(box, *command("bare"))
     show(label, bare, seconds(box, *FAST, *command("fast")))
 
+    # The bare build has other architectures too.
     codes = [
-        [kernels(box, file) for file in sorted((box.project / name).rglob("*.so"))]
+        [
+            kernels(box, file, architecture="sm_90")
+            for file in sorted((box.project / name).rglob("*.so"))
+        ]
         for name in ["bare", "fast"]
     ]
     assert codes[0] == codes[1] and codes[0][0]

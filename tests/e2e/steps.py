@@ -39,14 +39,14 @@ def cubin(box, file, name):
     return (box.project / listed).read_bytes()
 
 
-def kernels(box, file, dump=None):
+def kernels(box, file, dump=None, architecture=""):
     """The machine code and constants, without the names, since some hold a hash of a path."""
     folder = Path(tempfile.mkdtemp(dir=box.root))
     dump = dump or rig.toolkit("12.9") / "bin/cuobjdump"
     box.run(dump, "-xelf", "all", box.project / file, cwd=folder)
 
     sections = []
-    for one in folder.glob("*.cubin"):
+    for one in folder.glob(f"*{architecture}.cubin"):
         content, table = one.read_bytes(), box.ok("readelf", "-SW", one).out
         places = re.findall(r"\.(?:text|nv\.constant)\S+ +PROGBITS +\w+ (\w+) (\w+)", table)
         sections += [content[int(start, 16) :][: int(size, 16)] for start, size in places]
