@@ -147,9 +147,10 @@ def test_what_fails_lean_is_compiled_whole_from_then_on(box):
         (FAST, ["g++", "-fkeep-inline-functions"], {}),
         (FAST, ["g++", "-finput-charset=latin1"], {}),
         (FAST, ["g++", "-Werror=misleading-indentation"], {}),
+        (FAST, ["g++", "-fprofile-use"], {}),
         (FAST, ["clang++-14"], {}),
     ],
-    ids=["without --fast", "skipped", "all is kept", "a charset", "a warning fails", "clang"],
+    ids=["plain", "skipped", "all is kept", "a charset", "a warning fails", "a profile", "clang"],
 )
 def test_the_headers_stay_whole(box, run, compiler, variables):
     box.write("a.cpp", SMALL)
@@ -158,6 +159,33 @@ def test_the_headers_stay_whole(box, run, compiler, variables):
 
     assert lean_count(box.ok(*run, *command, "a.o", **variables)) == 0
     assert (box.project / "a.o").read_bytes() == (box.project / "bare.o").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["-Xpreprocessor", "-fopenmp"],
+        ["-Wp,-DA,-fopenmp"],
+        ["--param", "destructive-interference-size=128"],
+        ["--param=destructive-interference-size=128"],
+        ["@options"],
+    ],
+    ids=" ".join,
+)
+def test_an_option_that_gcc_gives_to_one_step_reaches_both(box, options):
+    box.write("options", "-Wp,-fopenmp")
+    box.write("a.cpp", "int size = __GCC_DESTRUCTIVE_SIZE;\nvoid f() {\n#pragma omp parallel\n;}\n")
+    command = ["g++", *options, *flags(), "-c", "a.cpp", "-o"]
+    box.ok(*command, "bare.o")
+
+    box.ok(*FAST, *command, "a.o")
+    assert (box.project / "a.o").read_bytes() == (box.project / "bare.o").read_bytes()
+
+
+def test_the_flags_of_a_distribution_are_lean(box):
+    box.write("a.cpp", SMALL)
+    fedora = ["-O2", "-Wall", "-Werror=format-security", "-Wp,-D_GLIBCXX_ASSERTIONS"]
+    assert lean_count(box.ok(*FAST, "g++", *fedora, *flags(), "-c", "a.cpp")) == 1
 
 
 def test_a_c_source_keeps_the_macros_of_its_pragmas(box):

@@ -99,9 +99,23 @@ class DeclarationReader {
       const Span tokens{at, end_of_declaration(code_, {at, body.end})};
       at = tokens.end;
       note_searches(tokens, scope);
-      if (code_[tokens.begin] != ";" && !add_if_idle(tokens, scope)) must_stay = true;
+      if (code_[tokens.begin] == ";" || add_if_idle(tokens, scope)) continue;
+
+      must_stay = true;
+      note_virtual_functions(tokens);
     }
     if (must_stay) append(whole_.implies, scope.needs());
+  }
+
+  // A class's table calls these unnamed, wherever they are defined or overridden.
+  void note_virtual_functions(Span tokens) {
+    bool is_virtual = false;
+    for (size_t at = tokens.begin; at < tokens.end; ++at) {
+      if (code_[at] == "virtual") is_virtual = true;
+      if (code_[at] == ";" || code_[at] == "{") is_virtual = false;
+      if (is_virtual && code_.is_name(at) && code_[at + 1] == "(")
+        whole_.implies.push_back({code_[at], as_member});
+    }
   }
 
   // A using-directive within a function counts for the whole of its namespace.

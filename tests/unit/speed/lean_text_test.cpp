@@ -76,6 +76,18 @@ TEST_CASE("a class loses only functions that are neither named nor virtual") {
   CHECK_FALSE(contains(lean, "idle"));
 }
 
+TEST_CASE("a class that must stay keeps what defines or overrides its virtual functions") {
+  const std::string base = "struct Base { static inline int a = next(); virtual void hook(); }; ";
+  CHECK(stays("inline void Base::hook() {}", "c10::Base a;", base));
+  CHECK(stays("struct Box : Base { void hook() {} };", "c10::Box a;", base));
+}
+
+TEST_CASE("a project's header is not taken for glibc's") {
+  const std::string function = "inline int twice(int x);";
+  const std::string own = "# 1 \"/p/features.h\" 1\n# 1 \"/p/math.h\" 1\nauto a = &twice;";
+  CHECK(stays(function, "using namespace c10;\n" + own));
+}
+
 TEST_CASE("what makes or runs code unnamed stays") {
   for (const char* declaration :
        {"static int number = register_type();", "static Registration first(table);",
