@@ -11,7 +11,7 @@ import pytest
 import help_lines
 import rig
 from installers import use_installer
-from workspace import NO_LOCAL
+from workspace import NO_LOCAL, words_in_front
 
 RUN = ["nvccw", "run", "--"]
 CMAKE = "cmake_minimum_required(VERSION 3.22)\nproject(p CUDA)\nadd_library(k k.cu)\n"
@@ -58,8 +58,8 @@ def test_the_lines_that_only_show_something(healthy):
 
 def test_run_in_front_of_a_build_whose_log_was_explained(rejected):
     build = ["sh", "-c", "nvcc -c k.cu"]
-    explained = rejected.ok("nvccw", "explain", "-", stdin=rejected.fails(*build).stderr).out
-    rejected.ok(*re.search("put `(.*?)` in front", explained)[1].split(), *build)
+    explained = rejected.ok("nvccw", "explain", "-", stdin=rejected.fails(*build).stderr)
+    rejected.ok(*words_in_front(explained), *build)
 
 
 def test_a_cmake_folder_that_keeps_the_old_toolkit(healthy):

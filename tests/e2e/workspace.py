@@ -36,6 +36,11 @@ def line_having(pattern, result):
     return lines[0]
 
 
+def words_in_front(result):
+    """What a message says to put in front of the build command."""
+    return re.search("put `(.*?)` in front", result.out)[1].split()
+
+
 class Workspace:
     def __init__(self, root):
         self.root = root

@@ -1,6 +1,5 @@
 """Help lines for PyTorch and its neighbours, followed with the real packages."""
 
-import re
 import sys
 
 import pytest
@@ -9,7 +8,7 @@ import rig
 from installers import use_installer
 from python_index import AGREED
 from torch_project import BUILD, RUN, SETUP
-from workspace import NO_LOCAL
+from workspace import NO_LOCAL, words_in_front
 
 INSTALL = [*RUN, "pip", "install", "--no-deps", "--target", "site", "."]
 AT_FIRST_USE = (
@@ -112,4 +111,4 @@ def test_a_mismatch_that_names_no_release(project):
     use_installer(project, "micromamba").use_toolkit("12.9").use_toolkit("13.0")
     project.fails(*BUILD)
     page = project.ok("nvccw", "explain", "torch-cuda-mismatch")
-    project.ok(*re.search("put `(.*?)` in front", page.out)[1].split(), *BUILD)
+    project.ok(*words_in_front(page), *BUILD)
