@@ -2,11 +2,12 @@
 
 #include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
-#include <fstream>
-#include <functional>
-
 #include <chrono>
 #include <filesystem>
+#include <fstream>
+#include <functional>
+#include <thread>
+
 #include "driver/os/platform.hpp"
 #include "driver/os/reads.hpp"
 
@@ -156,6 +157,19 @@ std::optional<std::string> search_file(const fs::path& path, std::string_view ma
 
 Moment now() {
   return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+// The naps are counted, since the clock may have been set back, or stopped by faketime.
+void await_file_clock(Moment moment) {
+  for (int naps = 0; naps < 100 && file_clock() <= moment; ++naps)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+// Some file systems round a date down, by up to two seconds.
+bool is_written_since(const fs::path& path, Moment moment) {
+  constexpr Moment second = 1'000'000'000;
+  const auto stamp = stamp_of(path);
+  return stamp && stamp->time + (stamp->time % second == 0 ? 2 * second : 0) >= moment;
 }
 
 // In pieces, so that a file of any size has one.

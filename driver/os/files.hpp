@@ -48,6 +48,10 @@ std::string file_version(const fs::path& path);
 // Nanoseconds since 1970.
 using Moment = std::int64_t;
 Moment now();
+// The date that a file would get now. It advances in ticks, and lags now() by some milliseconds.
+Moment file_clock();
+// Afterwards, each file that is written gets a date later than `moment`.
+void await_file_clock(Moment moment);
 
 struct FileStamp {
   std::uint64_t size = 0;
@@ -57,6 +61,8 @@ struct FileStamp {
 };
 // Nothing for anything but a regular file.
 std::optional<FileStamp> stamp_of(const fs::path& path);
+// Also true where the file system has rounded the date too far to tell.
+bool is_written_since(const fs::path& path, Moment moment);
 // Of the whole content, whatever its size.
 std::string file_digest(const fs::path& path);
 std::string content_digest(std::string_view content);

@@ -166,7 +166,7 @@ Round run_round(const Machine& machine, const RoundPlan& plan, const FileRules& 
   start_view_for_make(folder.path(), rules.links, rules.toolkit);
   write_tool_rules(folder.path(), rules.tools, command.environment);
 
-  Round round{{.command = words}, {}, setup.environment};
+  Round round{{.command = words}, {}, setup.environment, rules.draft.period.from};
   BuildWatch watch(journal, machine.environment(), plan.is_build, plan.takes_timings);
   BuildLog log(watch);
   if (command.program.empty()) {
@@ -179,6 +179,8 @@ Round run_round(const Machine& machine, const RoundPlan& plan, const FileRules& 
     // nvcc.exe and cl.exe write their errors to standard output.
     round.lacks_compile_errors = os::is_windows && !plan.is_build;
 
+    // A file's date has to tell whether this round has written it.
+    os::await_file_clock(round.began);
     const os::InputWatch input;
     round.status = run_command(command, plan, rules, interception.has_value(), log);
     round.has_spent_input = has_read_stream(input, words);
@@ -199,7 +201,11 @@ Round run_round(const Machine& machine, const RoundPlan& plan, const FileRules& 
   files.page.is_partial = !interception;
   for (const auto& file : round.hidden_from_make)
     files.page.prebuilt.push_back(os::stamp_of(file).value_or(os::FileStamp{}).time);
+
+  // An edit or a bare build that follows at once must not pass for this round's work.
+  const os::Moment ended = files.page.period.to;
   enter(round, std::move(files.page));
+  if (round.has_compiled) os::await_file_clock(ended);
   return round;
 }
 

@@ -46,7 +46,7 @@ struct FileRules {
 struct Round : FailedRound {
   os::ExitStatus status;
   os::Environment environment;  // the command's, less what only watches it
-  os::Moment began = os::now();
+  os::Moment began = 0;
   bool has_started = true;
   bool is_unread = false;  // its messages went straight to a terminal
   bool ends_mid_line = false;

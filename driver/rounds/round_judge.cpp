@@ -222,7 +222,7 @@ Words checks_in(const std::vector<JournalEntry>& journal) {
 std::optional<Finding> diagnose_configure_log(const Machine& machine, const FailedRound& round,
                                               const fs::path& folder, os::Moment began) {
   for (const auto& name : project_signs().configure_logs) {
-    if (os::stamp_of(folder / name).value_or(os::FileStamp{}).time < began) continue;
+    if (!os::is_written_since(folder / name, began)) continue;
 
     // Autoconf prints a failed check's program after its errors.
     const std::string text = os::read_file(folder / name, size_t{64} << 20U).value_or("");

@@ -109,6 +109,25 @@ def test_a_configure_script_keeps_its_errors_in_a_log(with_wheel):
     box.ok(*AGREED, "configure")
 
 
+@pytest.mark.parametrize("rounding", ["", 'touch -d "@$(date +%s)" config.log'])
+def test_a_log_counts_however_its_date_falls_short_of_the_clock(with_wheel, rounding):
+    box = with_wheel
+    error = "r.c:1:10: fatal error: curand.h: No such file or directory"
+    box.script("configure", f"echo '{error}' > config.log\n{rounding}\nexit 1")
+    for _ in range(20):
+        assert "has no curand.h" in box.fails(*RUN, "configure").err
+        (box.project / "config.log").unlink()
+
+
+def test_a_log_of_an_earlier_configure_does_not_count(with_wheel):
+    box = with_wheel
+    box.write("r.c", RANDOM)
+    box.script("configure", "exit 1")
+    box.script("both", "gcc r.c > config.log 2>&1; exec nvccw run -- configure")
+    assert box.fails(*NO_LOCAL, "both").err == ""
+    assert "curand.h" in (box.project / "config.log").read_text()
+
+
 def test_a_configured_folder_builds_with_a_plain_make(with_wheel):
     box = with_wheel
     box.write("r.cpp", RANDOM)

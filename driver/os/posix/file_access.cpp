@@ -2,12 +2,15 @@
 #include <unistd.h>
 #include <array>
 #include <boost/filesystem/operations.hpp>
+#include <ctime>
 #include "driver/base/record.hpp"
 #include "driver/os/files.hpp"
 #include "driver/os/reads.hpp"
 
 namespace nvccw::os {
 namespace {
+
+Moment moment_of(const timespec& time) { return (time.tv_sec * 1'000'000'000) + time.tv_nsec; }
 
 uid_t this_user() {
   static const uid_t user = geteuid();
@@ -54,11 +57,16 @@ std::string file_version(const fs::path& path) {
   return {reinterpret_cast<const char*>(facts.data()), sizeof facts};
 }
 
+Moment file_clock() {
+  timespec time{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &time);
+  return moment_of(time);
+}
+
 std::optional<FileStamp> stamp_of(const fs::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
-  return FileStamp{static_cast<std::uint64_t>(status.st_size),
-                   (status.st_mtim.tv_sec * 1'000'000'000) + status.st_mtim.tv_nsec};
+  return FileStamp{static_cast<std::uint64_t>(status.st_size), moment_of(status.st_mtim)};
 }
 
 bool belongs_to_another_user(const fs::path& path) {

@@ -8,6 +8,15 @@
 namespace nvccw::os {
 namespace {
 
+std::uint64_t joined(DWORD high, DWORD low) { return (std::uint64_t{high} << 32U) | low; }
+
+// Windows counts tenths of a microsecond since 1601.
+Moment moment_of(const FILETIME& time) {
+  constexpr Moment ticks_until_1970 = 116'444'736'000'000'000;
+  const auto ticks = static_cast<Moment>(joined(time.dwHighDateTime, time.dwLowDateTime));
+  return (ticks - ticks_until_1970) * 100;
+}
+
 // A program from the Store, such as its Python, is in PATH as a reparse point that only
 // CreateProcess follows. Boost does not count that as a regular file.
 bool is_alias_of_app(const fs::path& path) {
@@ -38,6 +47,12 @@ std::string file_identity(const fs::path& path) {
   return fmt::format("{:x}.{:x}", facts.nFileIndexHigh, facts.nFileIndexLow);
 }
 
+Moment file_clock() {
+  FILETIME time{};
+  GetSystemTimeAsFileTime(&time);
+  return moment_of(time);
+}
+
 std::optional<FileStamp> stamp_of(const fs::path& path) {
   const Handle file = open_shared(path, FILE_READ_ATTRIBUTES);
   BY_HANDLE_FILE_INFORMATION facts{};
@@ -45,13 +60,8 @@ std::optional<FileStamp> stamp_of(const fs::path& path) {
       (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0)
     return {};
 
-  // Windows counts tenths of a microsecond since 1601.
-  constexpr Moment ticks_until_1970 = 116'444'736'000'000'000;
-  const auto joined = [](DWORD high, DWORD low) { return (std::uint64_t{high} << 32U) | low; };
-  const auto ticks = static_cast<Moment>(
-      joined(facts.ftLastWriteTime.dwHighDateTime, facts.ftLastWriteTime.dwLowDateTime));
   return FileStamp{joined(facts.nFileSizeHigh, facts.nFileSizeLow),
-                   (ticks - ticks_until_1970) * 100};
+                   moment_of(facts.ftLastWriteTime)};
 }
 
 std::string file_version(const fs::path& path) {
