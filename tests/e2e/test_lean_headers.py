@@ -117,6 +117,14 @@ def test_kernels_and_dependencies_are_the_same(box, version):
     assert whole[0] and whole == (kernels(box, "k.o"), (box.project / "k.d").read_text())
 
 
+@pytest.mark.matrix
+@pytest.mark.parametrize("option", ["--device-debug", "-G"])
+def test_kernels_for_the_debugger_keep_whole_headers(box, option):
+    box.use_toolkit("12.9").write("k.cu", KERNEL)
+    command = ["nvcc", option, *flags(), "--expt-relaxed-constexpr", *gencodes(80), "-c", "k.cu"]
+    assert lean_count(box.ok(*FAST, *command)) == 0
+
+
 @pytest.mark.parametrize("compiler", ["g++", "nvcc"])
 def test_a_mistake_reads_as_it_does_bare(box, compiler):
     box.use_toolkit("12.9").write("a.cpp", SMALL.replace("elementSize", "elementSise"))
