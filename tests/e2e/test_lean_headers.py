@@ -22,6 +22,17 @@ KERNEL = """#include <c10/util/Half.h>
 template <class T> __global__ void scale(T* x) { x[threadIdx.x] = x[0] * 2 + T(1); }
 void start(c10::Half* x, float* y) { scale<<<1, 2>>>(x); scale<<<1, 2>>>(y); }
 """
+SHAPED_BY_OPTIONS = """#include <c10/macros/Macros.h>
+int size = __GCC_DESTRUCTIVE_SIZE;
+void f() {
+#pragma omp parallel
+;}
+"""
+PACKED_IN_A_MACRO = """#include <c10/macros/Macros.h>
+#define SAME(...) __VA_ARGS__
+SAME(_Pragma("pack(push,1)") struct A { char c; double d; }; _Pragma("pack(pop)"))
+int main() { return sizeof(A); }
+"""
 
 
 def flags(release="2.8.0", standard=17):
@@ -154,11 +165,23 @@ def test_what_fails_lean_is_compiled_whole_from_then_on(box):
         (FAST, ["g++"], {"NVCCW_SKIP_REPAIRS": "lean-headers"}),
         (FAST, ["g++", "-fkeep-inline-functions"], {}),
         (FAST, ["g++", "-finput-charset=latin1"], {}),
+        (FAST, ["g++", "--input-charset=latin1"], {}),
+        (FAST, ["g++", "-Wp,-P"], {}),
         (FAST, ["g++", "-Werror=misleading-indentation"], {}),
         (FAST, ["g++", "-fprofile-use"], {}),
         (FAST, ["clang++-14"], {}),
     ],
-    ids=["plain", "skipped", "all is kept", "a charset", "a warning fails", "a profile", "clang"],
+    ids=[
+        "plain",
+        "skipped",
+        "all is kept",
+        "a charset",
+        "its long form",
+        "no line marks",
+        "a warning fails",
+        "a profile",
+        "clang",
+    ],
 )
 def test_the_headers_stay_whole(box, run, compiler, variables):
     box.write("a.cpp", SMALL)
@@ -170,24 +193,64 @@ def test_the_headers_stay_whole(box, run, compiler, variables):
 
 
 @pytest.mark.parametrize(
-    "options",
+    "command",
     [
-        ["-Xpreprocessor", "-fopenmp"],
-        ["-Wp,-DA,-fopenmp"],
-        ["--param", "destructive-interference-size=128"],
-        ["--param=destructive-interference-size=128"],
-        ["@options"],
+        "g++ -Xpreprocessor -fopenmp",
+        "g++ -Wp,-DA,-fopenmp",
+        "g++ --warn-p,-fopenmp",
+        "g++ --param destructive-interference-size=128",
+        "g++ @options",
+        "g++ -Bspecs/",
+        "script/g++",
+        "g++ -pipe -MMD -MP -MF a.d -include forced.h",
     ],
-    ids=" ".join,
 )
-def test_an_option_that_gcc_gives_to_one_step_reaches_both(box, options):
+def test_each_option_reaches_both_steps_of_gcc(box, command):
+    size = "--param=destructive-interference-size=128"
     box.write("options", "-Wp,-fopenmp")
-    box.write("a.cpp", "int size = __GCC_DESTRUCTIVE_SIZE;\nvoid f() {\n#pragma omp parallel\n;}\n")
-    command = ["g++", *options, *flags(), "-c", "a.cpp", "-o"]
-    box.ok(*command, "bare.o")
+    box.write("specs/specs", f"{box.ok('g++', '-dumpspecs').out}*cc1_options:\n+ {size}\n\n")
+    box.write("script/g++", f'#!/bin/sh\nexec g++ -Wp,-fopenmp {size} "$@"\n').chmod(0o755)
+    box.write("forced.h", "int forced = 1;\n")
+    box.write("a.d", "")
+    box.write("a.cpp", SHAPED_BY_OPTIONS)
+    command = [*command.split(), *flags(), "-c", "a.cpp"]
 
-    box.ok(*FAST, *command, "a.o")
-    assert (box.project / "a.o").read_bytes() == (box.project / "bare.o").read_bytes()
+    def files():
+        return [(box.project / name).read_bytes() for name in ["a.o", "a.d"]]
+
+    box.ok(*command)
+    bare = files()
+    (box.project / "a.o").unlink()
+    assert lean_count(box.ok(*FAST, *command)) == 1 and files() == bare
+
+
+@pytest.mark.parametrize("compiler", ["g++-11", "g++-12"])
+def test_a_pragma_in_a_macros_argument_keeps_its_place(box, compiler):
+    box.write("a.cpp", PACKED_IN_A_MACRO)
+    box.ok(*FAST, compiler, *flags(), "-c", "a.cpp")
+    box.ok("g++", "a.o")
+    assert box.run("./a.out").returncode == 9
+
+
+@pytest.mark.parametrize("source", ["", SMALL])
+def test_the_preprocessor_speaks_and_lists_once(box, source):
+    box.write("a.cpp", f"#warning mind this\n{source}")
+    command = ["g++", *flags(), "-c", "a.cpp"]
+    assert re.sub(r"(?m)^nvccw: .*\n", "", box.ok(*FAST, *command).err) == box.ok(*command).err
+
+    box.ok(*command, DEPENDENCIES_OUTPUT="bare.d")
+    box.ok(*FAST, *command, DEPENDENCIES_OUTPUT="a.d")
+    assert (box.project / "a.d").read_text() == (box.project / "bare.d").read_text()
+    assert not list(box.temp.glob("*/lean.ii"))
+
+
+def test_a_precompiled_header_has_all_of_torch(box):
+    box.write("all.cpp", "#include <c10/core/ScalarType.h>\n")
+    make_it = ["g++", *flags(), "-x", "c++-header", "-c", "all.cpp", "-o", "all.h.gch"]
+    assert lean_count(box.ok(*FAST, *make_it)) == 0
+
+    box.write("a.cpp", SMALL.partition("\n")[2])
+    box.ok("g++", *flags(), "-include", "all.h", "-c", "a.cpp")
 
 
 def test_the_flags_of_a_distribution_are_lean(box):
@@ -196,9 +259,11 @@ def test_the_flags_of_a_distribution_are_lean(box):
     assert lean_count(box.ok(*FAST, "g++", *fedora, *flags(), "-c", "a.cpp")) == 1
 
 
-def test_a_c_source_keeps_the_macros_of_its_pragmas(box):
-    box.write("a.c", '#pragma GCC target("avx2")\n#ifdef __AVX2__\nint wide;\n#endif\n')
-    box.ok(*FAST, "gcc", *flags()[1:], "-c", "a.c")
+@pytest.mark.parametrize("words", ["a.c", "--language=c a.cpp", "a.c -x c++"])
+def test_a_c_source_keeps_the_macros_of_its_pragmas(box, words):
+    for name in ["a.c", "a.cpp"]:
+        box.write(name, '#pragma GCC target("avx2")\n#ifdef __AVX2__\nint wide;\n#endif\n')
+    box.ok(*FAST, "gcc", *flags()[1:], "-c", *words.split())
     assert "wide" in box.ok("nm", "a.o").out
 
 

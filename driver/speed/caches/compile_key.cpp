@@ -10,7 +10,7 @@ namespace nvccw {
 namespace {
 
 // Changes with the layout of an entry, with what a key holds, and when stored objects may be wrong.
-constexpr const char* key_format = "nvccw 2";
+constexpr const char* key_format = "nvccw 3";
 
 // Two builds of a compiler differ in their size or their first pages, which hold the build's id
 // and the addresses of all sections. Whole programs would be 150 MB for each compile.

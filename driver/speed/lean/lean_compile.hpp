@@ -14,8 +14,7 @@ inline constexpr std::string_view lean_role_name = "cc1plus";
 // Names a file, which the role makes once it has cut a text.
 inline constexpr const char* lean_note_variable = "NVCCW_LEAN_NOTE";
 
-// Whether the command makes one object of a C++ or CUDA source, with torch among its include
-// folders.
+// Whether the command makes one object of a source, with torch among its include folders.
 bool may_read_torch(const Invocation& invocation);
 
 // Empty where the command is to keep its whole headers. `compiler` is nvcc, gcc or clang.

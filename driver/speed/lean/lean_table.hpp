@@ -18,6 +18,8 @@ struct LeanTable {
   Words pragmas_with_names;
   Words options_for_whole_headers;
   Words harmless_options;
+  Words variables_for_whole_headers;
+  int oldest_gcc_to_split = 0;
   std::vector<HeaderGroup> libraries;
   std::vector<HeaderGroup> strangers;
 };
