@@ -27,5 +27,6 @@ install_lint_prerequisites() {
 install_test_prerequisites() {
   install_lint_prerequisites
   install_apt_packages g++-11 clang-14 ccache debootstrap fish zsh meson strace zlib1g-dev \
-    g++-mingw-w64-x86-64-posix autoconf automake libtool cargo librust-cc-dev clangd pci.ids libc6-i386
+    g++-mingw-w64-x86-64-posix autoconf automake libtool cargo librust-cc-dev clangd pci.ids libc6-i386 \
+    e2fsprogs
 }

@@ -160,16 +160,9 @@ Moment now() {
 }
 
 // The naps are counted, since the clock may have been set back, or stopped by faketime.
-void await_file_clock(Moment moment) {
-  for (int naps = 0; naps < 100 && file_clock() <= moment; ++naps)
+void await_file_clock(Moment moment, const fs::path& folder) {
+  for (int naps = 0; naps < 1100 && file_clock(folder) <= moment; ++naps)
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
-}
-
-// Some file systems round a date down, by up to two seconds.
-bool is_written_since(const fs::path& path, Moment moment) {
-  constexpr Moment second = 1'000'000'000;
-  const auto stamp = stamp_of(path);
-  return stamp && stamp->time + (stamp->time % second == 0 ? 2 * second : 0) >= moment;
 }
 
 // In pieces, so that a file of any size has one.

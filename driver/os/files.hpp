@@ -49,9 +49,10 @@ std::string file_version(const fs::path& path);
 using Moment = std::int64_t;
 Moment now();
 // The date that a file would get now. It advances in ticks, and lags now() by some milliseconds.
-Moment file_clock();
+// In a `folder` whose file system has only whole seconds, it lags by up to one of those.
+Moment file_clock(const fs::path& folder = {});
 // Afterwards, each file that is written gets a date later than `moment`.
-void await_file_clock(Moment moment);
+void await_file_clock(Moment moment, const fs::path& folder = {});
 
 struct FileStamp {
   std::uint64_t size = 0;
@@ -61,8 +62,6 @@ struct FileStamp {
 };
 // Nothing for anything but a regular file.
 std::optional<FileStamp> stamp_of(const fs::path& path);
-// Also true where the file system has rounded the date too far to tell.
-bool is_written_since(const fs::path& path, Moment moment);
 // Of the whole content, whatever its size.
 std::string file_digest(const fs::path& path);
 std::string content_digest(std::string_view content);

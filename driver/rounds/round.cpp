@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "config/knowledge/python_tables.hpp"
 #include "driver/compile/held_output.hpp"
 #include "driver/compile/interception.hpp"
 #include "driver/os/files.hpp"
@@ -110,6 +111,22 @@ os::ExitStatus run_command(os::Command command, const RoundPlan& plan, const Fil
   return os::run_attached(os::routed(command), log, watched);
 }
 
+// Where dates are whole seconds, a round waits for the next one only if it may meet or leave a
+// stale file.
+fs::path folder_to_wait_for(const FileRules& rules) {
+  const bool is_plain =
+      rules.draft.is_as_given() && !rules.links.has_work() && !rules.tools.has_work();
+  if (is_plain) return {};
+  return os::is_folder(rules.draft.folder) ? rules.draft.folder : rules.tools.working_folder;
+}
+
+std::map<fs::path, std::optional<os::FileStamp>> stamps_of_configure_logs(const fs::path& folder) {
+  std::map<fs::path, std::optional<os::FileStamp>> stamps;
+  for (const auto& name : project_signs().configure_logs)
+    stamps[folder / name] = os::stamp_of(folder / name);
+  return stamps;
+}
+
 // See preload/make_hooks.cpp.
 void note_doubted_files(const fs::path& folder, const FileRules& rules, Round& round) {
   const auto names = os::read_file(folder / std::string(preload::doubted_name), size_t{1} << 30U);
@@ -166,7 +183,7 @@ Round run_round(const Machine& machine, const RoundPlan& plan, const FileRules& 
   start_view_for_make(folder.path(), rules.links, rules.toolkit);
   write_tool_rules(folder.path(), rules.tools, command.environment);
 
-  Round round{{.command = words}, {}, setup.environment, rules.draft.period.from};
+  Round round{{.command = words}, {}, setup.environment};
   BuildWatch watch(journal, machine.environment(), plan.is_build, plan.takes_timings);
   BuildLog log(watch);
   if (command.program.empty()) {
@@ -180,10 +197,15 @@ Round run_round(const Machine& machine, const RoundPlan& plan, const FileRules& 
     round.lacks_compile_errors = os::is_windows && !plan.is_build;
 
     // A file's date has to tell whether this round has written it.
-    os::await_file_clock(round.began);
+    os::await_file_clock(rules.draft.period.from, folder_to_wait_for(rules));
+    const auto earlier_logs = stamps_of_configure_logs(plan.command.build_folder);
     const os::InputWatch input;
     round.status = run_command(command, plan, rules, interception.has_value(), log);
     round.has_spent_input = has_read_stream(input, words);
+
+    for (const auto& [file, stamp] : earlier_logs) {
+      if (os::stamp_of(file) != stamp) round.configure_logs.push_back(file);
+    }
   }
 
   log.finish(round);
@@ -205,7 +227,7 @@ Round run_round(const Machine& machine, const RoundPlan& plan, const FileRules& 
   // An edit or a bare build that follows at once must not pass for this round's work.
   const os::Moment ended = files.page.period.to;
   enter(round, std::move(files.page));
-  if (round.has_compiled) os::await_file_clock(ended);
+  if (round.has_compiled) os::await_file_clock(ended, folder_to_wait_for(rules));
   return round;
 }
 

@@ -46,19 +46,19 @@ struct FileRules {
 struct Round : FailedRound {
   os::ExitStatus status;
   os::Environment environment;  // the command's, less what only watches it
-  os::Moment began = 0;
   bool has_started = true;
   bool is_unread = false;  // its messages went straight to a terminal
   bool ends_mid_line = false;
   bool has_spent_input = false;
   std::vector<UsageSample> usage;
 
-  std::vector<fs::path> inputs;        // of its compiles
-  Words written_names;                 // of their outputs, also those in folders that have gone
-  std::vector<fs::path> made;          // the files that its compilers and linkers have left
-  bool has_compiled = false;           // it has started one of those, if only for a check
-  std::string failed_outputs;          // see Journal::note_failed_output()
-  std::vector<ProjectSurvey> surveys;  // of the packages that an installer has built
+  std::vector<fs::path> inputs;          // of its compiles
+  Words written_names;                   // of their outputs, also those in folders that have gone
+  std::vector<fs::path> made;            // the files that its compilers and linkers have left
+  bool has_compiled = false;             // it has started one of those, if only for a check
+  std::string failed_outputs;            // see Journal::note_failed_output()
+  std::vector<ProjectSurvey> surveys;    // of the packages that an installer has built
+  std::vector<fs::path> configure_logs;  // those that it has written
   std::vector<fs::path> configured;
   std::vector<SeenConfigure> own_configures;
   std::vector<AsideFile> stale;  // those that were kept out of it, or shown to make as old

@@ -220,12 +220,10 @@ Words checks_in(const std::vector<JournalEntry>& journal) {
 }
 
 std::optional<Finding> diagnose_configure_log(const Machine& machine, const FailedRound& round,
-                                              const fs::path& folder, os::Moment began) {
-  for (const auto& name : project_signs().configure_logs) {
-    if (!os::is_written_since(folder / name, began)) continue;
-
+                                              const std::vector<fs::path>& logs) {
+  for (const auto& log : logs) {
     // Autoconf prints a failed check's program after its errors.
-    const std::string text = os::read_file(folder / name, size_t{64} << 20U).value_or("");
+    const std::string text = os::read_file(log, size_t{64} << 20U).value_or("");
     Words lines = split_lines(between(text, "", project_signs().end_of_checks));
     std::erase_if(lines, [](const std::string& line) { return line.starts_with('|'); });
     lines.erase(lines.begin(), lines.end() - std::min(std::ssize(lines), last_check_lines));

@@ -29,7 +29,7 @@ std::optional<Finding> diagnose_round(const Machine& machine, const FailedRound&
 // A configure script keeps its compilers' errors in a log. This is the cause of its last check's
 // failure, where that is a missing part of CUDA.
 std::optional<Finding> diagnose_configure_log(const Machine& machine, const FailedRound& round,
-                                              const fs::path& folder, os::Moment began);
+                                              const std::vector<fs::path>& logs);
 
 // The compiles that the build has survived with their messages in a log of its own, by their keys.
 Words checks_in(const std::vector<JournalEntry>& journal);

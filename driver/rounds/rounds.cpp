@@ -215,8 +215,7 @@ class Rounds {
     auto finding = diagnose_round(Machine(state), round);
     if (!finding || finding->is_guess) {
       if (auto missed = missed_stale_file(round)) return missed;
-      if (auto logged = diagnose_configure_log(Machine(state), round, plan_.command.build_folder,
-                                               round.began))
+      if (auto logged = diagnose_configure_log(Machine(state), round, round.configure_logs))
         return logged;
     }
     if (finding || round.has_started) return finding;

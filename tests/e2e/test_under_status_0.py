@@ -119,11 +119,13 @@ def test_a_log_counts_however_its_date_falls_short_of_the_clock(with_wheel, roun
         (box.project / "config.log").unlink()
 
 
-def test_a_log_of_an_earlier_configure_does_not_count(with_wheel):
+@pytest.mark.parametrize("date", ["now", "@$(date +%s)", "tomorrow"])
+def test_a_log_of_an_earlier_configure_does_not_count(with_wheel, date):
     box = with_wheel
     box.write("r.c", RANDOM)
     box.script("configure", "exit 1")
-    box.script("both", "gcc r.c > config.log 2>&1; exec nvccw run -- configure")
+    earlier = f"gcc r.c > config.log 2>&1; touch -d {date} config.log"
+    box.script("both", f"{earlier}; exec nvccw run -- configure")
     assert box.fails(*NO_LOCAL, "both").err == ""
     assert "curand.h" in (box.project / "config.log").read_text()
 

@@ -57,9 +57,13 @@ std::string file_version(const fs::path& path) {
   return {reinterpret_cast<const char*>(facts.data()), sizeof facts};
 }
 
-Moment file_clock() {
+Moment file_clock(const fs::path& folder) {
   timespec time{};
   clock_gettime(CLOCK_REALTIME_COARSE, &time);
+
+  // tar may give a folder a date in whole seconds, but only the file system sets the change time.
+  struct stat status{};
+  if (stat(folder.c_str(), &status) == 0 && status.st_ctim.tv_nsec == 0) time.tv_nsec = 0;
   return moment_of(time);
 }
 

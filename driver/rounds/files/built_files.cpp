@@ -34,8 +34,11 @@ class FileList {
     files_[file.path] = file;
   }
 
+  // Some file systems round a date down, by up to two seconds.
   void add_if_written(const BuiltFile& file) {
-    if (os::is_written_since(file.path, began_)) add(file);
+    constexpr os::Moment second = 1'000'000'000;
+    const os::Moment time = os::stamp_of(file.path).value_or(os::FileStamp{}).time;
+    if (time + (time % second == 0 ? 2 * second : 0) >= began_) add(file);
   }
 
   void add_written_by(const Sighting& sighting) {
