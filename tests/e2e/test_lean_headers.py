@@ -169,6 +169,7 @@ def test_what_fails_lean_is_compiled_whole_from_then_on(box):
         (FAST, ["g++", "-Wp,-P"], {}),
         (FAST, ["g++", "-Werror=misleading-indentation"], {}),
         (FAST, ["g++", "-fprofile-use"], {}),
+        (FAST, ["g++", "-fdiagnostics-format=json"], {}),
         (FAST, ["clang++-14"], {}),
     ],
     ids=[
@@ -180,6 +181,7 @@ def test_what_fails_lean_is_compiled_whole_from_then_on(box):
         "no line marks",
         "a warning fails",
         "a profile",
+        "a report",
         "clang",
     ],
 )
@@ -242,6 +244,29 @@ def test_the_preprocessor_speaks_and_lists_once(box, source):
     box.ok(*FAST, *command, DEPENDENCIES_OUTPUT="a.d")
     assert (box.project / "a.d").read_text() == (box.project / "bare.d").read_text()
     assert not list(box.temp.glob("*/lean.ii"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "g++ $I -include c10/macros/Macros.h -DN=2 -MMD -MT a.cpp -c a.cpp",
+        "g++ -std=c++17 -x c++-header two.h -o empty.h.gch; g++ $I -include empty.h -c b.cpp",
+        "mkfifo a.d; cat a.d & timeout 60 g++ $I -DN=2 -MMD -MF a.d -c a.cpp; wait $!",
+    ],
+    ids=["the source is a target too", "a precompiled header", "a pipe for dependencies"],
+)
+def test_a_compile_that_two_steps_would_change_has_one(box, line):
+    box.write("a.cpp", "int main() { return N; }\n")
+    box.write(
+        "b.cpp",
+        '#include <c10/macros/Macros.h>\n#ifndef N\n#define N 1\n#endif\n#include "a.cpp"\n',
+    )
+    box.write("two.h", "#define N 2\n")
+    box.write("empty.h", "")
+    said = box.ok(*FAST, "sh", "-ec", f"{line}; g++ ?.o", I=" ".join(flags()))
+
+    assert "whole headers" not in said.err and lean_count(said) == 0
+    assert box.run("./a.out").returncode == 2
 
 
 def test_a_precompiled_header_has_all_of_torch(box):

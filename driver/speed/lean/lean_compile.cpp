@@ -62,9 +62,11 @@ size_t place_of_output(const Words& argv) {
   return std::min(static_cast<size_t>(option - argv.begin()) + 1, argv.size());
 }
 
+// A precompiled header need not have what its header has now.
 std::optional<std::string> lean_text_of(const fs::path& file) {
   const auto whole = os::read_file(file, std::numeric_limits<size_t>::max());
-  return whole ? lean_text(*whole) : std::nullopt;
+  if (!whole || contains(*whole, "#pragma GCC pch_preprocess")) return {};
+  return lean_text(*whole);
 }
 
 // Collecting garbage is a tenth of gcc's time, and a lean text needs less memory without it than
@@ -110,22 +112,34 @@ class HeldMessages : public os::OutputWatcher {
 // cc1plus lies in a folder that is named after gcc's version.
 bool may_split(const os::Command& cc1plus) {
   const std::string version = cc1plus.program.parent_path().filename().string();
-  return leading_integer(version).value_or(0) >= lean_table().oldest_gcc_to_split &&
-         !has(cc1plus.argv, "-E") && !has(cc1plus.argv, "-fpreprocessed");
+  if (leading_integer(version).value_or(0) < lean_table().oldest_gcc_to_split) return false;
+
+  // The preprocessor may run twice, and a pipe serves only once.
+  const auto is_stream = [](const std::string& word) { return os::is_stream(word); };
+  return !has(cc1plus.argv, "-E") && !has(cc1plus.argv, "-fpreprocessed") &&
+         std::ranges::none_of(cc1plus.argv, is_stream);
 }
 
-// Makes `cc1plus` read a lean copy of `preprocessed`, whose first line names the source.
+// The first line of a preprocessed text names its source. An option such as -MT may name it too.
+std::vector<size_t> places_of_source(const Words& argv, std::string_view text) {
+  std::vector<size_t> places;
+  for (size_t i = 1; i < argv.size(); ++i) {
+    if (argv[i - 1] != "-dumpbase" && text.starts_with("# 0 \"" + argv[i] + "\"\n"))
+      places.push_back(i);
+  }
+  return places;
+}
+
+// Makes `cc1plus` read a lean copy of `preprocessed`.
 bool change_to_lean_source(os::Command& cc1plus, const fs::path& preprocessed) {
   const auto lean = lean_text_of(preprocessed);
   if (!lean) return false;
 
-  const auto source = std::ranges::find_if(cc1plus.argv, [&](const std::string& word) {
-    return lean->starts_with("# 0 \"" + word + "\"\n");
-  });
-  if (source == cc1plus.argv.end() || !os::write_file(preprocessed, *lean)) return false;
+  const std::vector<size_t> places = places_of_source(cc1plus.argv, *lean);
+  if (places.size() != 1 || !os::write_file(preprocessed, *lean)) return false;
 
   // The preprocessor has written the true dependency file, and the last -MD wins.
-  *source = preprocessed.string();
+  cc1plus.argv[places.front()] = preprocessed.string();
   append(cc1plus.argv, {"-fpreprocessed", "-MD", preprocessed.string() + ".d"});
   spare_garbage_collection(cc1plus);
   return true;
@@ -139,7 +153,7 @@ std::optional<os::ExitStatus> compile_in_two_steps(os::Command cc1plus, const fs
 
   os::Command preprocessor = cc1plus;
   preprocessor.argv[place_of_output(cc1plus.argv)] = preprocessed.string();
-  preprocessor.argv.emplace_back("-E");
+  append(preprocessor.argv, {"-E", "-fpch-preprocess"});
   HeldMessages held;
   const os::ExitStatus status = os::run_attached(preprocessor, held, os::Watched::all_output);
   if (status.was_told_to_stop) return status;
