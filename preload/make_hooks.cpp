@@ -22,6 +22,7 @@
 #include <utility>
 
 #include "preload/built_content.hpp"
+#include "preload/file_date.hpp"
 #include "preload/strings.hpp"
 
 namespace nvccw::preload {
@@ -139,7 +140,7 @@ int stat_for_make(const char* path, void* facts) {
 
   auto& status = *static_cast<struct stat*>(facts);
   if (view.empty() || !S_ISREG(status.st_mode)) return 0;
-  const std::int64_t time = (status.st_mtim.tv_sec * second) + status.st_mtim.tv_nsec;
+  const std::int64_t time = date_of(status);
   const auto show = [&](std::int64_t other) { status.st_mtim = {other / second, other % second}; };
   const auto has_stamp = [&](const ViewRow& row) {
     return row.first == status.st_size && row.second == time;

@@ -160,8 +160,8 @@ Moment now() {
 }
 
 // The naps are counted, since the clock may have been set back, or stopped by faketime.
-void await_file_clock(Moment moment, const fs::path& folder) {
-  for (int naps = 0; naps < 1100 && file_clock(folder) <= moment; ++naps)
+void await_file_clock(Moment moment, const fs::path& place) {
+  for (int naps = 0; naps < 2100 && file_clock(place) <= moment; ++naps)
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 

@@ -49,16 +49,22 @@ std::string file_version(const fs::path& path);
 using Moment = std::int64_t;
 Moment now();
 // The date that a file would get now. It advances in ticks, and lags now() by some milliseconds.
-// In a `folder` whose file system has only whole seconds, it lags by up to one of those.
-Moment file_clock(const fs::path& folder = {});
+// Where the file system of `place` has only whole seconds, it lags by up to two of those.
+Moment file_clock(const fs::path& place = {});
 // Afterwards, each file that is written gets a date later than `moment`.
-void await_file_clock(Moment moment, const fs::path& folder = {});
+void await_file_clock(Moment moment, const fs::path& place = {});
 
 struct FileStamp {
   std::uint64_t size = 0;
   Moment time = 0;  // of the last write
 
   bool operator==(const FileStamp& other) const = default;
+
+  // Some file systems round a date down, by up to two seconds.
+  [[nodiscard]] bool may_be_since(Moment moment) const {
+    constexpr Moment second = 1'000'000'000;
+    return time + (time % second == 0 ? 2 * second : 0) >= moment;
+  }
 };
 // Nothing for anything but a regular file.
 std::optional<FileStamp> stamp_of(const fs::path& path);

@@ -299,6 +299,11 @@ FileRules Project::rules_for(const RoundPlan& plan) {
   choose_what_to_doubt(plan, rules);
   list_stale_files(rules);
   rules.links.own_release = terms_.release;
+
+  rules.output_folders = {folder_, machine_.state.working_folder};
+  for (const LedgerPage* page : pages_of_folder()) {
+    for (const BuiltFile& file : page->files) rules.output_folders.insert(file.path.parent_path());
+  }
   return rules;
 }
 
@@ -363,9 +368,11 @@ void Project::note(const RoundPlan& plan, const Round& round, LedgerPage page) {
   }
 
   // The dates of a file server need not follow this machine's clock.
-  for (const BuiltFile& file : page.files)
+  for (const BuiltFile& file : page.files) {
+    if (file.is_doubtful) continue;
     page.period = {std::min(page.period.from, file.stamp.time),
                    std::max(page.period.to, file.stamp.time)};
+  }
 
   page.has_succeeded = round.status.ok();
   if (!terms_.is_chosen) note_release(round, own_release(machine_, command_), page);

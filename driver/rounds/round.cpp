@@ -111,13 +111,14 @@ os::ExitStatus run_command(os::Command command, const RoundPlan& plan, const Fil
   return os::run_attached(os::routed(command), log, watched);
 }
 
-// Where dates are whole seconds, a round waits for the next one only if it may meet or leave a
-// stale file.
-fs::path folder_to_wait_for(const FileRules& rules) {
-  const bool is_plain =
-      rules.draft.is_as_given() && !rules.links.has_work() && !rules.tools.has_work();
-  if (is_plain) return {};
-  return os::is_folder(rules.draft.folder) ? rules.draft.folder : rules.tools.working_folder;
+// A file's date has to tell whether this round has written it. Only a round that may meet or leave
+// a stale file is worth the wait for a whole second.
+void await_new_dates(const FileRules& rules) {
+  const os::Moment began = rules.draft.period.from;
+  os::await_file_clock(began);
+  if (rules.draft.is_as_given() && !rules.links.has_work() && !rules.tools.has_work()) return;
+
+  for (const auto& folder : rules.output_folders) os::await_file_clock(began, folder);
 }
 
 std::map<fs::path, std::optional<os::FileStamp>> stamps_of_configure_logs(const fs::path& folder) {
@@ -196,8 +197,7 @@ Round run_round(const Machine& machine, const RoundPlan& plan, const FileRules& 
     // nvcc.exe and cl.exe write their errors to standard output.
     round.lacks_compile_errors = os::is_windows && !plan.is_build;
 
-    // A file's date has to tell whether this round has written it.
-    os::await_file_clock(rules.draft.period.from, folder_to_wait_for(rules));
+    await_new_dates(rules);
     const auto earlier_logs = stamps_of_configure_logs(plan.command.build_folder);
     const os::InputWatch input;
     round.status = run_command(command, plan, rules, interception.has_value(), log);
@@ -223,11 +223,7 @@ Round run_round(const Machine& machine, const RoundPlan& plan, const FileRules& 
   files.page.is_partial = !interception;
   for (const auto& file : round.hidden_from_make)
     files.page.prebuilt.push_back(os::stamp_of(file).value_or(os::FileStamp{}).time);
-
-  // An edit or a bare build that follows at once must not pass for this round's work.
-  const os::Moment ended = files.page.period.to;
   enter(round, std::move(files.page));
-  if (round.has_compiled) os::await_file_clock(ended, folder_to_wait_for(rules));
   return round;
 }
 

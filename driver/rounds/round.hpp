@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "config/profile/profile.hpp"
 #include "driver/command/build_command.hpp"
@@ -41,6 +42,7 @@ struct FileRules {
   ChosenToolkit toolkit;
   LinkRules links;
   ToolRules tools;
+  std::set<fs::path> output_folders;  // as far as they are known before it
 };
 
 struct Round : FailedRound {

@@ -48,7 +48,7 @@ struct BuiltFile {
   os::FileStamp stamp;
   std::string digest;        // by which a copy is known; empty for a round that changed nothing
   bool is_trimmed = false;   // it lacks the code for some GPUs
-  bool is_doubtful = false;  // it was written after the last sign of life of a killed round
+  bool is_doubtful = false;  // its date leaves open whether the round has written it
   fs::path source;           // of one that nvcc has compiled
 
   // Whether the file at `place` has this one's content.

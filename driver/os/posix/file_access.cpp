@@ -1,4 +1,6 @@
+#include <linux/magic.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 #include <array>
 #include <boost/filesystem/operations.hpp>
@@ -6,11 +8,10 @@
 #include "driver/base/record.hpp"
 #include "driver/os/files.hpp"
 #include "driver/os/reads.hpp"
+#include "preload/file_date.hpp"
 
 namespace nvccw::os {
 namespace {
-
-Moment moment_of(const timespec& time) { return (time.tv_sec * 1'000'000'000) + time.tv_nsec; }
 
 uid_t this_user() {
   static const uid_t user = geteuid();
@@ -57,20 +58,27 @@ std::string file_version(const fs::path& path) {
   return {reinterpret_cast<const char*>(facts.data()), sizeof facts};
 }
 
-Moment file_clock(const fs::path& folder) {
+Moment file_clock(const fs::path& place) {
   timespec time{};
   clock_gettime(CLOCK_REALTIME_COARSE, &time);
 
-  // tar may give a folder a date in whole seconds, but only the file system sets the change time.
+  // tar may give a file a date in whole seconds, but only the file system sets the change time.
   struct stat status{};
-  if (stat(folder.c_str(), &status) == 0 && status.st_ctim.tv_nsec == 0) time.tv_nsec = 0;
-  return moment_of(time);
+  if (stat(place.c_str(), &status) == 0 && status.st_ctim.tv_nsec == 0) {
+    time.tv_nsec = 0;
+
+    // FAT has only even seconds.
+    struct statfs system{};
+    if (statfs(place.c_str(), &system) == 0 && system.f_type == MSDOS_SUPER_MAGIC)
+      time.tv_sec -= time.tv_sec % 2;
+  }
+  return preload::nanoseconds_of(time);
 }
 
 std::optional<FileStamp> stamp_of(const fs::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
-  return FileStamp{static_cast<std::uint64_t>(status.st_size), moment_of(status.st_mtim)};
+  return FileStamp{static_cast<std::uint64_t>(status.st_size), preload::date_of(status)};
 }
 
 bool belongs_to_another_user(const fs::path& path) {

@@ -47,7 +47,7 @@ std::string file_identity(const fs::path& path) {
   return fmt::format("{:x}.{:x}", facts.nFileIndexHigh, facts.nFileIndexLow);
 }
 
-Moment file_clock(const fs::path& /*folder*/) {
+Moment file_clock(const fs::path& /*place*/) {
   FILETIME time{};
   GetSystemTimeAsFileTime(&time);
   return moment_of(time);

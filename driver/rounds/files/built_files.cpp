@@ -34,11 +34,12 @@ class FileList {
     files_[file.path] = file;
   }
 
-  // Some file systems round a date down, by up to two seconds.
-  void add_if_written(const BuiltFile& file) {
-    constexpr os::Moment second = 1'000'000'000;
-    const os::Moment time = os::stamp_of(file.path).value_or(os::FileStamp{}).time;
-    if (time + (time % second == 0 ? 2 * second : 0) >= began_) add(file);
+  // A compile that fails leaves the earlier object, which a rounded date cannot tell from a new
+  // one.
+  void add_if_written(BuiltFile file) {
+    const os::FileStamp stamp = os::stamp_of(file.path).value_or(os::FileStamp{});
+    file.is_doubtful = stamp.time < began_;
+    if (stamp.may_be_since(began_)) add(file);
   }
 
   void add_written_by(const Sighting& sighting) {

@@ -91,6 +91,16 @@ void add_digests(LedgerPage& page) {
   }
 }
 
+// An edit or a bare build that follows at once must not pass for the round's work. Only a round
+// that has changed something is worth the wait for a whole second.
+void await_later_dates(const LedgerPage& page) {
+  if (!page.files.empty()) os::await_file_clock(page.period.to);
+  if (page.is_as_given()) return;
+
+  os::await_file_clock(page.period.to, page.folder);
+  for (const BuiltFile& file : page.files) os::await_file_clock(page.period.to, file.path);
+}
+
 os::Moment last_sign_of_life(const fs::path& round) {
   os::Moment last = 0;
   for (const auto& entry : fs::recursive_directory_iterator(round))
@@ -109,7 +119,8 @@ void settle_abandoned(const os::Environment& environment, const fs::path& round)
   std::optional<LedgerPage> page = page_so_far(round);
   if (page && !page->files.empty() && !page->is_as_given()) {
     page->period.to = last_sign_of_life(round);
-    for (BuiltFile& file : page->files) file.is_doubtful = file.stamp.time > page->period.to;
+    for (BuiltFile& file : page->files)
+      file.is_doubtful = file.is_doubtful || file.stamp.time > page->period.to;
     add_digests(*page);
     if (!write_page(environment, *page)) return;
   }
@@ -175,6 +186,7 @@ RoundFolder::~RoundFolder() {
 RoundFiles RoundFolder::close() {
   RoundFiles files{.page = page_so_far(path_).value_or(LedgerPage{})};
   add_digests(files.page);
+  await_later_dates(files.page);
   put_back(path_, files.aside);
   is_closed_ = true;
   return files;

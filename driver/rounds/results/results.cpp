@@ -150,7 +150,7 @@ Results read_results(const Machine& machine, const PythonInstaller& installer, c
 
   for (const PythonPackage& package :
        packages_in(is_pythons ? installer.package_folders() : std::vector<fs::path>{})) {
-    const bool is_new = os::stamp_of(package.record).value_or(os::FileStamp{}).time >= began;
+    const bool is_new = os::stamp_of(package.record).value_or(os::FileStamp{}).may_be_since(began);
     if (!is_new && !installer.names(package)) continue;
 
     const bool is_built_here = is_new && has_come_from_sources(package, round.surveys);

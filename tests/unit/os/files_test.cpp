@@ -29,4 +29,11 @@ TEST_CASE("the wait ends for a moment that the clock does not reach") {
   CHECK(os::file_clock() < tomorrow);
 }
 
+TEST_CASE("a date in whole seconds may have been rounded down by two") {
+  constexpr os::Moment second = 1'000'000'000;
+  CHECK(os::FileStamp{.time = 100 * second}.may_be_since(102 * second));
+  CHECK_FALSE(os::FileStamp{.time = 100 * second}.may_be_since(103 * second));
+  CHECK_FALSE(os::FileStamp{.time = (100 * second) + 1}.may_be_since(101 * second));
+}
+
 }  // namespace nvccw::testing
