@@ -133,6 +133,17 @@ void note_doubted(const char* path) {
   close(file);
 }
 
+// make must take what this round remakes for newer than a file that is dated in the future. So such
+// files are shown in the millisecond before the round, into which a day's dates fit in their order.
+std::int64_t date_before_round(std::int64_t date) {
+  std::int64_t began = 0;
+  for (const ViewRow& row : view) {
+    if (row.kind == Kind::fitting_period) began = std::max(began, row.first);
+  }
+  constexpr std::int64_t room = second / 1000;
+  return began - room + std::min((date - began) / (second / 10), room - 1);
+}
+
 int stat_for_make(const char* path, void* facts) {
   // From release 4.4 on, make asks next whether the program is a folder.
   if (path == std::exchange(last_spare, nullptr)) path = "/proc/self/exe";
@@ -150,6 +161,9 @@ int stat_for_make(const char* path, void* facts) {
   };
 
   const ViewRow* first_period = find_row(Kind::doubts_before);
+  const std::int64_t given_time = nanoseconds_of(status.st_mtim);
+  if (first_period != nullptr && given_time != time) show(date_before_round(given_time));
+
   Doubt doubt = Doubt::none;
   if (find_row(Kind::stale_file, has_stamp) != nullptr ||
       (find_row(Kind::after_stale_file, holds_time) != nullptr && is_libtool_target(path))) {

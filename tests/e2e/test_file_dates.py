@@ -61,3 +61,21 @@ def test_an_object_that_is_dated_in_the_future_is_no_runs(on_disk):
     ahead = "make -s; touch -d '+1 hour' part.o"
     said = on_disk(ahead, BUILD, "./app", "cd ../project", ahead, BUILD, "./app")
     assert said == "13000 13000\n" * 2
+
+
+def test_an_archive_that_is_dated_in_the_future_gets_the_new_object(box):
+    box.use_toolkit("12.9").env["other"] = rig.toolkit("13.0")
+    rules = MAKEFILE.format(usual=rig.toolkit("12.9")).replace("$(O)part.o", "part.a")
+    box.write("Makefile", rules + "part.a: part.o ; ar rcs $@ $^\n")
+    box.write("part.cpp", PART)
+    box.write("main.cpp", MAIN)
+    ahead = "make -s; for file in *; do touch -r $file -d '+9 hour' $file; done"
+    edit = "sed -i s/CUDART_VERSION/7/ part.cpp; touch -d '+9 hour' part.cpp"
+    said = box.ok("sh", "-ec", f"{ahead}; {BUILD}; ./app; {edit}; {BUILD}; ./app").out
+    assert said == "13000 13000\n13000 7\n"
+
+
+def test_a_plain_run_leaves_nothing_to_remake(on_disk):
+    edit = f"touch -d '-1 min' *; make -s; sleep 1; {AWAIT_A_NEW_SECOND}; touch main.cpp"
+    plain = "nvccw run -- make"
+    assert on_disk(edit, f"{plain} -s", plain) == "make: 'app' is up to date.\n"

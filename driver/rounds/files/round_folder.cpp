@@ -73,8 +73,14 @@ std::optional<LedgerPage> page_so_far(const fs::path& round) {
   if (!page) return {};
 
   const std::vector<JournalEntry> journal = Journal(round).entries();
+  const bool is_plain = page->is_as_given();
   page->files = built_files(journal, read_sightings(round), page->period.from);
   mark_what_links_trimmed_code(*page, journal);
+
+  // A plain round makes what a bare build would, so an earlier file that passes for its own is fit.
+  if (is_plain) {
+    for (BuiltFile& file : page->files) file.is_doubtful = false;
+  }
 
   page->period.to = os::now();
   return page;
