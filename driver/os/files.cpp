@@ -160,9 +160,14 @@ Moment now() {
 }
 
 // The naps are counted, since the clock may have been set back, or stopped by faketime.
-void await_file_clock(Moment moment, const fs::path& place) {
-  for (int naps = 0; naps < 2100 && file_clock(place) <= moment; ++naps)
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+void await_file_clock(Moment moment, std::set<fs::path> places) {
+  if (places.empty()) places.emplace();
+
+  int naps = 0;
+  for (const auto& place : places) {
+    for (; naps < 2100 && file_clock(place) <= moment; ++naps)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
 // In pieces, so that a file of any size has one.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include "driver/base/path.hpp"
 #include "driver/base/text.hpp"
 
@@ -50,9 +51,10 @@ using Moment = std::int64_t;
 Moment now();
 // The date that a file would get now. It advances in ticks, and lags now() by some milliseconds.
 // Where the file system of `place` has only whole seconds, it lags by up to two of those.
-Moment file_clock(const fs::path& place = {});
-// Afterwards, each file that is written gets a date later than `moment`.
-void await_file_clock(Moment moment, const fs::path& place = {});
+Moment file_clock(const fs::path& place);
+// Afterwards, each file that is written gets a date later than `moment`. Of the file systems with
+// whole seconds, that holds for those of `places`.
+void await_file_clock(Moment moment, std::set<fs::path> places = {});
 
 struct FileStamp {
   std::uint64_t size = 0;

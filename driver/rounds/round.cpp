@@ -114,11 +114,10 @@ os::ExitStatus run_command(os::Command command, const RoundPlan& plan, const Fil
 // A file's date has to tell whether this round has written it. Only a round that may meet or leave
 // a stale file is worth the wait for a whole second.
 void await_new_dates(const FileRules& rules) {
-  const os::Moment began = rules.draft.period.from;
-  os::await_file_clock(began);
-  if (rules.draft.is_as_given() && !rules.links.has_work() && !rules.tools.has_work()) return;
-
-  for (const auto& folder : rules.output_folders) os::await_file_clock(began, folder);
+  std::set<fs::path> places;
+  if (!rules.draft.is_as_given() || rules.links.has_work() || rules.tools.has_work())
+    places = rules.output_folders;
+  os::await_file_clock(rules.draft.period.from, places);
 }
 
 std::map<fs::path, std::optional<os::FileStamp>> stamps_of_configure_logs(const fs::path& folder) {

@@ -100,11 +100,14 @@ void add_digests(LedgerPage& page) {
 // An edit or a bare build that follows at once must not pass for the round's work. Only a round
 // that has changed something is worth the wait for a whole second.
 void await_later_dates(const LedgerPage& page) {
-  if (!page.files.empty()) os::await_file_clock(page.period.to);
-  if (page.is_as_given()) return;
+  if (page.is_as_given()) {
+    if (!page.files.empty()) os::await_file_clock(page.period.to);
+    return;
+  }
 
-  os::await_file_clock(page.period.to, page.folder);
-  for (const BuiltFile& file : page.files) os::await_file_clock(page.period.to, file.path);
+  std::set<fs::path> places{page.folder};
+  for (const BuiltFile& file : page.files) places.insert(file.path.parent_path());
+  os::await_file_clock(page.period.to, places);
 }
 
 os::Moment last_sign_of_life(const fs::path& round) {

@@ -25,8 +25,8 @@ TEST_CASE("a moment that was awaited divides the files by their dates") {
 
 TEST_CASE("the wait ends for a moment that the clock does not reach") {
   const os::Moment tomorrow = os::now() + (os::Moment{24} * 3600 * 1'000'000'000);
-  os::await_file_clock(tomorrow);
-  CHECK(os::file_clock() < tomorrow);
+  os::await_file_clock(tomorrow, {"/", "/usr"});
+  CHECK(os::file_clock("/") < tomorrow);
 }
 
 TEST_CASE("a date in whole seconds may have been rounded down by two") {
