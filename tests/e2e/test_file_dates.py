@@ -23,12 +23,18 @@ LATE_BUILD = f"nvccw run --toolkit $other -- sh -c '{AWAIT_A_NEW_SECOND}; make -
 
 
 @pytest.fixture
-def on_disk(box):
-    """Runs lines of a shell there, with CUDA 12.9 in PATH and 13.0 in $other."""
+def box(box):
+    """The project, with CUDA 12.9 in PATH and 13.0 in $other."""
     box.use_toolkit("12.9").env["other"] = rig.toolkit("13.0")
     box.write("Makefile", MAKEFILE.format(usual=rig.toolkit("12.9")))
     box.write("part.cpp", PART)
     box.write("main.cpp", MAIN)
+    return box
+
+
+@pytest.fixture
+def on_disk(box):
+    """Runs lines of a shell in a copy of the project, on a disk of whole seconds."""
     (box.root / "mounted").mkdir()
     box.ok("/sbin/mkfs.ext4", "-q", "-I", "128", box.root / "disk", "32M")
     return lambda *lines: box.ok("unshare", "-m", "sh", "-ec", ENTER + "\n".join(lines)).out
@@ -64,11 +70,8 @@ def test_an_object_that_is_dated_in_the_future_is_no_runs(on_disk):
 
 
 def test_an_archive_that_is_dated_in_the_future_gets_the_new_object(box):
-    box.use_toolkit("12.9").env["other"] = rig.toolkit("13.0")
-    rules = MAKEFILE.format(usual=rig.toolkit("12.9")).replace("$(O)part.o", "part.a")
+    rules = (box.project / "Makefile").read_text().replace("$(O)part.o", "part.a")
     box.write("Makefile", rules + "part.a: part.o ; ar rcs $@ $^\n")
-    box.write("part.cpp", PART)
-    box.write("main.cpp", MAIN)
     ahead = "make -s; for file in *; do touch -r $file -d '+9 hour' $file; done"
     edit = "sed -i s/CUDART_VERSION/7/ part.cpp; touch -d '+9 hour' part.cpp"
     said = box.ok("sh", "-ec", f"{ahead}; {BUILD}; ./app; {edit}; {BUILD}; ./app").out

@@ -45,6 +45,10 @@ def lean_count(result):
     return int(found[1]) if found else 0
 
 
+def compilers_messages(result):
+    return re.sub(r"(?m)^nvccw: .*\n", "", result.err)
+
+
 def definitions(file):
     """What each function and variable holds, and what it refers to."""
     return {name: found for name, found in sections(file).items() if "._Z" in name}
@@ -143,7 +147,7 @@ def test_a_mistake_reads_as_it_does_bare(box, compiler):
     bare, fast = box.fails(*command), box.fails(*FAST, *command)
 
     assert "did you mean" in bare.err and fast.returncode == bare.returncode
-    assert re.sub(r"(?m)^nvccw: .*\n", "", fast.err) == bare.err
+    assert compilers_messages(fast) == bare.err
 
 
 def test_what_fails_lean_is_compiled_whole_from_then_on(box):
@@ -238,7 +242,7 @@ def test_a_pragma_in_a_macros_argument_keeps_its_place(box, compiler):
 def test_the_preprocessor_speaks_and_lists_once(box, source):
     box.write("a.cpp", f"#warning mind this\n{source}")
     command = ["g++", *flags(), "-c", "a.cpp"]
-    assert re.sub(r"(?m)^nvccw: .*\n", "", box.ok(*FAST, *command).err) == box.ok(*command).err
+    assert compilers_messages(box.ok(*FAST, *command)) == box.ok(*command).err
 
     box.ok(*command, DEPENDENCIES_OUTPUT="bare.d")
     box.ok(*FAST, *command, DEPENDENCIES_OUTPUT="a.d")
